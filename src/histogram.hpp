@@ -1,0 +1,52 @@
+// The answer to a count.
+#pragma once
+
+#include <cycle_enum/types.hpp>
+
+#include <map>
+#include <stdexcept>
+
+namespace cycle_enum {
+
+/// Thrown where a count, or the total, would pass 2^128 - 1.
+struct CountOverflow : std::overflow_error {
+  CountOverflow() : std::overflow_error("the number of cycles exceeds 2^128 - 1") {}
+};
+
+inline Count checked_sum(Count a, Count b) {
+  if (a + b < a) throw CountOverflow();
+  return a + b;
+}
+
+/// Numbers of cycles by length.
+struct Histogram {
+  /// Holds no zero.
+  std::map<int, Count> by_length;
+  /// False where the run was cancelled: the counts are then lower bounds.
+  bool complete = true;
+
+  void add(int length, Count cycles) {
+    if (cycles != 0) by_length[length] = checked_sum(by_length[length], cycles);
+  }
+
+  Histogram& operator+=(const Histogram& other) {
+    for (const auto& [length, cycles] : other.by_length) add(length, cycles);
+    complete = complete && other.complete;
+    return *this;
+  }
+
+  [[nodiscard]] Count operator[](int length) const {
+    const auto found = by_length.find(length);
+    return found == by_length.end() ? 0 : found->second;
+  }
+
+  [[nodiscard]] Count total() const {
+    Count sum = 0;
+    for (const auto& [length, cycles] : by_length) sum = checked_sum(sum, cycles);
+    return sum;
+  }
+
+  friend bool operator==(const Histogram&, const Histogram&) = default;
+};
+
+}  // namespace cycle_enum

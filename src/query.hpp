@@ -1,0 +1,67 @@
+// Which cycles to count or list, and how.
+#pragma once
+
+#include <cycle_enum/types.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+namespace cycle_enum {
+
+enum class Mode { simple, time_window, temporal };
+
+enum class Algorithm {
+  automatic,  ///< The counting engine. In the serial reference, Johnson.
+  johnson,
+  read_tarjan,
+  brute_force  ///< Depth-first search that prunes by distance at most.
+};
+
+enum class Scheduler {
+  work_queue,  ///< Idle teams take over parts of long searches.
+  naive        ///< One start for each team, never split.
+};
+
+/// Share `index` of `count`. The shares' results sum to the whole.
+struct Shard {
+  int index = 0;
+  int count = 1;
+};
+
+/// Sizes that change the speed and never the result. Zero picks the measured default.
+struct Tuning {
+  int team_size = 0;    ///< Threads that work on one start together.
+  int teams = 0;        ///< Teams, and so stacks, in one launch.
+  int queue_size = 0;   ///< Words of cycle unions that wait for a search at one time.
+  int table_size = 0;   ///< States that are merged in one launch.
+  int round_steps = 0;  ///< Steps that a search takes before its launch ends.
+};
+
+/// Called on the host between launches with the share of the work that is done, from 0 to 1.
+/// Returning false cancels the run.
+using ProgressHook = std::function<bool(double)>;
+
+struct Query {
+  Mode mode = Mode::simple;
+  /// Timed modes only, in the unit of the graph's times.
+  Duration window = unbounded_window;
+  int min_length = 2;
+  int max_length = unbounded_length;
+  /// If not empty, only the cycles that visit at least one of these vertices.
+  std::vector<Vertex> through = {};
+  /// Timed modes: each vertex cycle once, with its earliest start and the earliest events after it.
+  bool distinct = false;
+  Algorithm algorithm = Algorithm::automatic;
+  Scheduler scheduler = Scheduler::work_queue;
+  Shard shard = {};
+  /// Bytes for the engine's tables and queues. Zero allows half of the memory.
+  std::size_t memory_limit = 0;
+  Tuning tuning = {};
+  ProgressHook progress = {};
+};
+
+/// Throws std::invalid_argument, naming the field, unless `query` suits such a graph.
+void validate(const Query& query, Vertex vertex_count, bool graph_has_times);
+
+}  // namespace cycle_enum
