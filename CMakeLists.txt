@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(cycle_enum VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Count and list the cycles of directed graphs, on Kokkos")
+
+option(CYCLE_ENUM_BUILD_PROGRAM "Build the cycle-enum program" ${PROJECT_IS_TOP_LEVEL})
+option(CYCLE_ENUM_BUILD_TESTS "Build unit_tests/" OFF)
+option(CYCLE_ENUM_BUILD_BENCHMARKS "Build perf_tests/" OFF)
+option(CYCLE_ENUM_WERROR "Treat warnings as errors" OFF)
+set(CYCLE_ENUM_ARCH native CACHE STRING "The CPU to compile for, as -march names it; empty for any")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(GNUInstallDirs)
+include(cmake/find_kokkos.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(src)
+if(CYCLE_ENUM_BUILD_PROGRAM OR CYCLE_ENUM_BUILD_TESTS OR CYCLE_ENUM_BUILD_BENCHMARKS)
+  add_subdirectory(apps)
+endif()
+if(CYCLE_ENUM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(unit_tests)
+endif()
+if(CYCLE_ENUM_BUILD_BENCHMARKS)
+  add_subdirectory(perf_tests)
+endif()

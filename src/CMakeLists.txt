@@ -1,0 +1,45 @@
+# Headers are included as <cycle_enum/...>, in the build tree as after installation.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/cycle_enum SYMBOLIC)
+
+# Queries and the serial reference: plain C++.
+cycle_enum_sources(sources reference)
+add_library(cycle_enum_reference STATIC query.cpp ${sources})
+add_library(cycle_enum::reference ALIAS cycle_enum_reference)
+target_compile_features(cycle_enum_reference PUBLIC cxx_std_20)
+target_include_directories(cycle_enum_reference PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+# The graph and the kernels.
+cycle_enum_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+list(FILTER sources EXCLUDE REGEX "^(io/|reference/|query.cpp)")
+if(NOT CYCLE_ENUM_KERNELS_TARGET)
+  list(FILTER sources EXCLUDE REGEX "spgemm")
+endif()
+if(NOT sources)
+  set(sources query.cpp)
+endif()
+add_library(cycle_enum STATIC ${sources})
+add_library(cycle_enum::cycle_enum ALIAS cycle_enum)
+target_link_libraries(cycle_enum PUBLIC cycle_enum_reference Kokkos::kokkos)
+if(CYCLE_ENUM_KERNELS_TARGET)
+  target_link_libraries(cycle_enum PUBLIC ${CYCLE_ENUM_KERNELS_TARGET})
+  target_compile_definitions(cycle_enum_reference PUBLIC CYCLE_ENUM_HAS_KERNELS)
+endif()
+
+# Files in and out, for the program, the tests and the benchmarks: plain C++.
+if(CYCLE_ENUM_BUILD_PROGRAM OR CYCLE_ENUM_BUILD_TESTS OR CYCLE_ENUM_BUILD_BENCHMARKS)
+  find_package(date REQUIRED)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  find_package(Threads REQUIRED)
+  find_package(ZLIB REQUIRED)
+  cycle_enum_sources(sources io)
+  if(NOT sources)
+    set(sources query.cpp)
+  endif()
+  add_library(cycle_enum_io STATIC ${sources})
+  # Header-only fmt leaves a program that runs where fmt is not installed.
+  target_link_libraries(cycle_enum_io PUBLIC cycle_enum_reference date::date fmt::fmt-header-only
+                        nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
+endif()
