@@ -5,7 +5,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <string>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 namespace cycle_enum::detail {
 
@@ -16,11 +22,38 @@ template <class ExecutionSpace>
 inline constexpr bool runs_on_host =
     Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible;
 
+/// Asks the system to back large host memory with huge pages, which makes first touches and random
+/// reads several times cheaper. Only a hint.
+inline void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, data, bytes) != nullptr) {
+    madvise(data, bytes - bytes % huge_page, MADV_HUGEPAGE);
+  }
+#endif
+}
+
 template <class T, class ExecutionSpace>
 ArrayOn<ExecutionSpace, T> uninitialized_array(const ExecutionSpace& exec, const std::string& label,
                                                std::size_t size) {
-  return ArrayOn<ExecutionSpace, T>(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label),
-                                    size);
+  ArrayOn<ExecutionSpace, T> array(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label),
+                                   size);
+  if constexpr (runs_on_host<ExecutionSpace>) prefer_huge_pages(array.data(), size * sizeof(T));
+  return array;
+}
+
+/// Host values where `exec` can read them: in place on the host, otherwise a copy.
+template <class ExecutionSpace, class T>
+ArrayOn<ExecutionSpace, const T> readable_on(const ExecutionSpace& exec, const std::string& label,
+                                             std::span<const T> values) {
+  const Kokkos::View<const T*, Kokkos::HostSpace> on_host(values.data(), values.size());
+  if constexpr (runs_on_host<ExecutionSpace>) {
+    return on_host;
+  } else {
+    const auto copy = uninitialized_array<T>(exec, label, values.size());
+    Kokkos::deep_copy(exec, copy, on_host);
+    return copy;
+  }
 }
 
 /// The indices from 0 to count - 1.

@@ -1,0 +1,80 @@
+// The checks of a graph's input arrays. Each throws std::invalid_argument and names the cause.
+#pragma once
+
+#include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/types.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace cycle_enum::detail {
+
+[[noreturn]] inline void reject(const std::string& cause) {
+  throw std::invalid_argument("cycle_enum: " + cause);
+}
+
+inline void check_sizes(std::int64_t vertex_count, std::size_t row_count) {
+  if (vertex_count < 0 || vertex_count > max_vertices) {
+    reject("the vertex count is " + std::to_string(vertex_count) + ", not from 0 to " +
+           std::to_string(max_vertices));
+  }
+  if (row_count > max_events) {
+    reject("a graph holds at most " + std::to_string(max_events) + " edges or events, not " +
+           std::to_string(row_count));
+  }
+}
+
+inline void check_same_length(const std::string& name, std::size_t length, std::size_t sources) {
+  if (length != sources) {
+    reject(name + " has " + std::to_string(length) + " elements, but sources has " +
+           std::to_string(sources));
+  }
+}
+
+/// The first i below `count` for which holds(i), or `count`.
+template <class ExecutionSpace, class Predicate>
+std::size_t find_first(const ExecutionSpace& exec, std::size_t count, const Predicate& holds) {
+  std::int64_t first = 0;
+  Kokkos::parallel_reduce(
+      "cycle_enum::graph::check", indices_below(exec, count),
+      KOKKOS_LAMBDA(std::int64_t i, std::int64_t & least) {
+        if (holds(i) && i < least) least = i;
+      },
+      Kokkos::Min<std::int64_t>(first));
+  return Kokkos::min(static_cast<std::size_t>(first), count);
+}
+
+template <class ExecutionSpace>
+void check_vertices(const ExecutionSpace& exec, const std::string& name,
+                    const ArrayOn<ExecutionSpace, const Vertex>& vertices,
+                    std::int64_t vertex_count) {
+  const std::size_t bad = find_first(
+      exec, vertices.size(),
+      KOKKOS_LAMBDA(std::int64_t i) { return vertices(i) < 0 || vertices(i) >= vertex_count; });
+  if (bad != vertices.size()) {
+    reject(name + "[" + std::to_string(bad) + "] is out of range for a graph of " +
+           std::to_string(vertex_count) + " vertices");
+  }
+}
+
+template <class ExecutionSpace>
+void check_row_map(const ExecutionSpace& exec, const ArrayOn<ExecutionSpace, const Index>& row_map,
+                   Index entry_count) {
+  const auto size = static_cast<std::int64_t>(row_map.size());
+  if (size == 0 && entry_count != 0) reject("row_map is empty, but entries is not");
+  const std::size_t bad = find_first(
+      exec, size, KOKKOS_LAMBDA(std::int64_t i) {
+        return (i == 0 ? row_map(i) != 0 : row_map(i) < row_map(i - 1)) ||
+               (i == size - 1 ? row_map(i) != entry_count : row_map(i) > entry_count);
+      });
+  if (bad != row_map.size()) {
+    reject("row_map[" + std::to_string(bad) +
+           "] is wrong: a row map starts at 0, never decreases " +
+           "and ends at the number of entries, " + std::to_string(entry_count));
+  }
+}
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,80 @@
+// Between a sorted sequence of row numbers and the offsets of compressed rows.
+#pragma once
+
+#include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/types.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace cycle_enum::detail {
+
+/// The first i in [begin, end) for which before(i) is false, or end. `before` is true, then false.
+template <class Predicate>
+KOKKOS_FUNCTION Index partition_point(Index begin, Index end, const Predicate& before) {
+  while (begin < end) {
+    const Index middle = begin + (end - begin) / 2;
+    if (before(middle)) {
+      begin = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return begin;
+}
+
+/// The same, in time logarithmic in the distance of the answer from `begin`.
+template <class Predicate>
+KOKKOS_FUNCTION Index gallop(Index begin, Index end, const Predicate& before) {
+  std::int64_t stride = 1;
+  while (stride <= end - begin && before(static_cast<Index>(begin + stride - 1))) {
+    begin += static_cast<Index>(stride);
+    stride *= 2;
+  }
+  return partition_point(
+      begin, static_cast<Index>(Kokkos::min<std::int64_t>(end, begin + stride - 1)), before);
+}
+
+/// The offsets of `row_count` rows over records that are sorted by row_of(record). The work is
+/// shared out by row and searches, so neither a hub nor a run of empty rows holds up a worker.
+template <class ExecutionSpace, class Records, class RowOf>
+ArrayOn<ExecutionSpace, Index> row_offsets(const ExecutionSpace& exec, const std::string& label,
+                                           Vertex row_count, const Records& records,
+                                           const RowOf& row_of) {
+  constexpr std::int64_t block = runs_on_host<ExecutionSpace> ? 256 : 1;
+  const auto offsets = uninitialized_array<Index>(exec, label, row_count + std::size_t{1});
+  const auto size = static_cast<Index>(records.size());
+  Kokkos::parallel_for(
+      "cycle_enum::graph::row_offsets", indices_below(exec, row_count / block + 1),
+      KOKKOS_LAMBDA(std::int64_t b) {
+        auto row = static_cast<Vertex>(b * block);
+        const auto last = Kokkos::min<std::int64_t>(row + block - 1, row_count);
+        const auto before = [&](Index i) { return static_cast<Vertex>(row_of(records(i))) < row; };
+        Index position = partition_point(0, size, before);
+        for (; row <= last; ++row) offsets(row) = position = gallop(position, size, before);
+      });
+  return offsets;
+}
+
+/// The row that each of the `entry_count` entries of compressed rows belongs to.
+template <class ExecutionSpace, class Offsets>
+ArrayOn<ExecutionSpace, Vertex> entry_rows(const ExecutionSpace& exec, const Offsets& offsets,
+                                           Index entry_count) {
+  constexpr std::int64_t block = runs_on_host<ExecutionSpace> ? 256 : 4;
+  const auto rows = uninitialized_array<Vertex>(exec, "cycle_enum::graph::entry_rows", entry_count);
+  const Vertex row_count = static_cast<Vertex>(offsets.size()) - 1;
+  Kokkos::parallel_for(
+      "cycle_enum::graph::entry_rows", indices_below(exec, (entry_count + block - 1) / block),
+      KOKKOS_LAMBDA(std::int64_t b) {
+        auto entry = static_cast<Index>(b * block);
+        const auto end = Kokkos::min<std::int64_t>(entry + block, entry_count);
+        const auto before = [&](Vertex v) { return offsets(v + 1) <= entry; };
+        Vertex row = partition_point(0, row_count, before);
+        for (; entry < end; ++entry) rows(entry) = row = gallop(row, row_count, before);
+      });
+  return rows;
+}
+
+}  // namespace cycle_enum::detail
