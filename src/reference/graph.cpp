@@ -1,0 +1,106 @@
+#include <cycle_enum/reference/graph.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+#include <tuple>
+#include <utility>
+
+namespace cycle_enum::reference {
+namespace {
+
+/// The vertices in the order in which a depth-first search finishes them.
+std::vector<Vertex> postorder(const Graph& graph) {
+  std::vector<Vertex> finished;
+  std::vector<bool> seen(graph.vertex_count());
+  std::vector<std::pair<Vertex, std::size_t>> stack;
+  const auto visit = [&](Vertex v) {
+    if (!seen[v]) stack.emplace_back(v, 0);
+    seen[v] = true;
+  };
+  for (Vertex root = 0; root < graph.vertex_count(); ++root) {
+    visit(root);
+    while (!stack.empty()) {
+      auto& [v, next] = stack.back();
+      if (next < graph.out(v).size()) {
+        visit(graph.out(v)[next++].target);
+      } else {
+        finished.push_back(v);
+        stack.pop_back();
+      }
+    }
+  }
+  return finished;
+}
+
+}  // namespace
+
+Graph::Graph(Vertex vertex_count, std::span<const Event> rows, VertexOrder order)
+    : order_(std::move(order)) {
+  if (vertex_count < 0) throw std::invalid_argument("cycle_enum: the vertex count is negative");
+  resize(vertex_count);
+  std::vector<std::tuple<Vertex, Vertex, Stamp>> events;
+  for (std::int64_t row = 0; row < std::ssize(rows); ++row) {
+    const auto [source, target, time] = rows[row];
+    if (std::min(source, target) < 0 || std::max(source, target) >= vertex_count) {
+      throw std::invalid_argument("cycle_enum: row " + std::to_string(row) +
+                                  " names a vertex that the graph does not have");
+    }
+    if (source != target) events.emplace_back(source, target, Stamp{time, row});
+  }
+  // In this order every insertion is at the end of its list.
+  std::ranges::sort(events);
+  for (const auto& [source, target, stamp] : events) insert(source, target, stamp);
+}
+
+const Edge* Graph::find(Vertex source, Vertex target) const {
+  if (source < 0 || source >= vertex_count()) return nullptr;
+  const auto edge = std::ranges::lower_bound(out_[source], target, {}, &Edge::target);
+  return edge != out_[source].end() && edge->target == target ? &*edge : nullptr;
+}
+
+void Graph::resize(Vertex vertex_count) {
+  out_.resize(vertex_count);
+  in_.resize(vertex_count);
+}
+
+void Graph::insert(Vertex source, Vertex target, Stamp stamp) {
+  auto edge = std::ranges::lower_bound(out_[source], target, {}, &Edge::target);
+  if (edge == out_[source].end() || edge->target != target) {
+    edge = out_[source].insert(edge, Edge{source, target, {}});
+    in_[target].insert(std::ranges::lower_bound(in_[target], source), source);
+  }
+  edge->stamps.insert(std::ranges::lower_bound(edge->stamps, stamp), stamp);
+}
+
+void Graph::erase(Vertex source, Vertex target, Stamp stamp) {
+  const auto edge = std::ranges::lower_bound(out_[source], target, {}, &Edge::target);
+  edge->stamps.erase(std::ranges::lower_bound(edge->stamps, stamp));
+  if (edge->stamps.empty()) {
+    out_[source].erase(edge);
+    in_[target].erase(std::ranges::lower_bound(in_[target], source));
+  }
+}
+
+// Kosaraju's method: what reaches the last vertex to finish is that vertex's component.
+std::vector<Vertex> strong_components(const Graph& graph) {
+  constexpr Vertex none = -1;
+  std::vector<Vertex> component(graph.vertex_count(), none);
+  std::vector<Vertex> stack;
+  for (auto roots = postorder(graph); !roots.empty(); roots.pop_back()) {
+    const auto visit = [&](Vertex v) {
+      if (component[v] != none) return;
+      component[v] = roots.back();
+      stack.push_back(v);
+    };
+    visit(roots.back());
+    while (!stack.empty()) {
+      const Vertex v = stack.back();
+      stack.pop_back();
+      std::ranges::for_each(graph.in(v), visit);
+    }
+  }
+  return component;
+}
+
+}  // namespace cycle_enum::reference

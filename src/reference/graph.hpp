@@ -1,0 +1,66 @@
+// The graph of the serial reference: sorted adjacency lists that can be changed in place.
+#pragma once
+
+#include <cycle_enum/types.hpp>
+
+#include <compare>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace cycle_enum::reference {
+
+/// An event as its edge holds it.
+struct Stamp {
+  Time time = 0;
+  std::int64_t row = 0;
+
+  friend auto operator<=>(const Stamp&, const Stamp&) = default;
+};
+
+/// Ascending.
+using Stamps = std::span<const Stamp>;
+
+struct Edge {
+  Vertex source = 0;
+  Vertex target = 0;
+  /// Ascending, and never empty.
+  std::vector<Stamp> stamps;
+};
+
+/// Whether one vertex sorts before another, for the tie rule of time windows. Empty: by number.
+using VertexOrder = std::function<bool(Vertex, Vertex)>;
+
+class Graph {
+ public:
+  /// Leaves out self-loops. Throws std::invalid_argument if a row names no vertex of the graph.
+  Graph(Vertex vertex_count, std::span<const Event> rows, VertexOrder order = {});
+
+  [[nodiscard]] Vertex vertex_count() const { return static_cast<Vertex>(out_.size()); }
+  /// By ascending target.
+  [[nodiscard]] std::span<const Edge> out(Vertex v) const { return out_[v]; }
+  /// The sources of the edges into v, ascending.
+  [[nodiscard]] std::span<const Vertex> in(Vertex v) const { return in_[v]; }
+  /// Null where there is no such edge, or no such vertex.
+  [[nodiscard]] const Edge* find(Vertex source, Vertex target) const;
+  [[nodiscard]] bool sorts_before(Vertex u, Vertex v) const {
+    return order_ ? order_(u, v) : u < v;
+  }
+
+  /// Vertices that go must have no edges.
+  void resize(Vertex vertex_count);
+  void insert(Vertex source, Vertex target, Stamp stamp);
+  /// The event must be present.
+  void erase(Vertex source, Vertex target, Stamp stamp);
+
+ private:
+  VertexOrder order_;
+  std::vector<std::vector<Edge>> out_;
+  std::vector<std::vector<Vertex>> in_;
+};
+
+/// A number for each vertex, equal where two vertices are strongly connected.
+std::vector<Vertex> strong_components(const Graph& graph);
+
+}  // namespace cycle_enum::reference
