@@ -41,6 +41,7 @@ foreach(name IN LISTS names)
   endif()
 endforeach()
 
+target_sources(test_generators PRIVATE ${PROJECT_SOURCE_DIR}/perf_tests/generators.cpp)
 if(TARGET test_io)
   target_link_libraries(test_io PRIVATE cycle_enum_io)
 endif()
