@@ -1,0 +1,164 @@
+// The two kernels that run the steps of a search: one level over the whole machine, and level
+// after level in one resident team.
+//
+// A step is a functor (worker, collector, tally, scratch). A claim is what makes a top-down level
+// particular to a search: claim(worker, from, to, depth) tells whether `to` joins the next
+// frontier, and if Claim::commits, commit(to, depth) follows once the level is over.
+#pragma once
+
+#include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/kernels/bfs/frontier.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+
+namespace cycle_enum::detail {
+
+/// Decides between top-down and bottom-up (Beamer, Asanovic and Patterson, SC 2012).
+struct DirectionRule {
+  BfsAlgorithm algorithm;
+  int switch_ratio;
+  /// What a bottom-up level costs even with nothing left to explore, in edges.
+  Index sweep_cost;
+
+  [[nodiscard]] KOKKOS_FUNCTION bool bottom_up(std::int64_t frontier_edges,
+                                               Index unexplored) const {
+    if (algorithm != BfsAlgorithm::automatic) return algorithm == BfsAlgorithm::bottom_up;
+    return frontier_edges * switch_ratio > std::int64_t{unexplored} + sweep_cost;
+  }
+};
+
+/// A team's block of scratch memory, and the barrier that goes with it.
+template <class Team>
+struct TeamScratch {
+  const Team& team;
+  Index* words;
+};
+
+template <class Claim>
+struct TopDown {
+  static constexpr int scratch_words = 0;
+
+  Claim claim;
+  ClassQueues frontier;
+  ClassSizes sizes;
+  NeighborRows rows;
+  Distance depth;
+
+  template <class Worker, class Scratch>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Worker& worker, Collector<Worker>& collector,
+                                              LevelTally& /*tally*/,
+                                              const Scratch& /*scratch*/) const {
+    frontier.serve(worker, sizes, rows, [&](Vertex from, Slice edges) {
+      for (Index edge = edges.begin; edge < edges.end; edge += edges.stride) {
+        const Vertex to = rows.neighbors[edge];
+        if (claim(worker, from, to, depth)) collector.add(to);
+      }
+    });
+  }
+};
+
+struct TallyReduction {
+  using value_type = LevelTally;
+  KOKKOS_FUNCTION void init(LevelTally& tally) const { tally = {}; }
+  KOKKOS_FUNCTION void join(LevelTally& sum, const LevelTally& tally) const { sum.add(tally); }
+};
+
+template <class Team>
+KOKKOS_FORCEINLINE_FUNCTION Index* zeroed_scratch(const Team& team, int zeroed, int words) {
+  auto* const scratch = static_cast<Index*>(team.team_scratch(0).get_shmem(words * sizeof(Index)));
+  Kokkos::parallel_for(Kokkos::TeamThreadRange(team, zeroed), [&](int i) { scratch[i] = 0; });
+  team.team_barrier();
+  return scratch;
+}
+
+template <class ExecutionSpace, class Step>
+struct WideKernel : TallyReduction {
+  using Worker = SearchWorker<runs_on_host<ExecutionSpace>, false>;
+  static constexpr int scratch_words = degree_class_count + Step::scratch_words;
+
+  Step step;
+  QueueTarget target;
+  /// The tails of the next launch, cleared here to save a launch.
+  Index* next_tails;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, LevelTally& result) const {
+    const Worker worker{team.league_rank() * team.team_size() + team.team_rank(),
+                        team.league_size() * team.team_size()};
+    if (worker.rank == 0) {
+      for (int c = 0; c < degree_class_count; ++c) next_tails[c] = 0;
+    }
+    Index* const scratch = zeroed_scratch(team, degree_class_count, scratch_words);
+    // A local copy cannot be changed by the step's stores, so it stays in registers.
+    const Step local_step = step;
+    LevelTally tally;
+    typename Collector<Worker>::Buffer buffer;
+    Collector<Worker> collector(target, buffer, tally);
+    local_step(worker, collector, tally, TeamScratch<Team>{team, scratch + degree_class_count});
+    collector.flush(team, scratch);
+    result.add(tally);
+  }
+};
+
+/// On a road network a launch for each level would be the whole cost. The tally that comes back
+/// describes the last frontier, and the edges left unexplored.
+template <class ExecutionSpace, class Claim>
+struct ResidentKernel : TallyReduction {
+  using Worker = SearchWorker<runs_on_host<ExecutionSpace>, runs_on_host<ExecutionSpace>>;
+  /// A level's counters are the class tails and the edges. One set is filled while the one before
+  /// is still read and the one after is cleared, so that a level needs a single barrier.
+  static constexpr int counter_count = degree_class_count + 1;
+  static constexpr int scratch_words = 3 * counter_count;
+
+  TopDown<Claim> first_level;
+  QueueTarget first_target;
+  DirectionRule rule;
+  Index unexplored;
+  Index edge_limit;
+  Distance max_depth;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, LevelTally& result) const {
+    const Worker worker{Worker::on_host ? 0 : team.team_rank(),
+                        Worker::on_host ? 1 : team.team_size()};
+    Index* const scratch = zeroed_scratch(team, counter_count, scratch_words);
+    typename Collector<Worker>::Buffer buffer;
+    TopDown<Claim> level = first_level;
+    QueueTarget target = first_target;
+    LevelTally frontier{.unexplored = unexplored};
+    for (int set = 0;; set = (set + 1) % 3) {
+      target.tails = scratch + set * counter_count;
+      Index* const edges = target.tails + degree_class_count;
+      worker.for_each(counter_count, counter_count,
+                      [&](int i) { scratch[(set + 1) % 3 * counter_count + i] = 0; });
+      LevelTally tally;
+      Collector<Worker> collector(target, buffer, tally);
+      level(worker, collector, tally, nullptr);
+      collector.flush();
+      if (tally.edges != 0) Worker::fetch_add(edges, tally.edges);
+      if (!Worker::on_host) team.team_barrier();
+
+      for (int c = 0; c < degree_class_count; ++c) frontier.queued[c] = target.tails[c];
+      frontier.edges = *edges;
+      frontier.unexplored = Claim::still_unexplored(frontier.unexplored, frontier.edges);
+      ++frontier.levels;
+      if constexpr (Claim::commits) {
+        target.queues.for_each(worker, frontier.queued,
+                               [&](Vertex v) { level.claim.commit(v, level.depth); });
+        if (!Worker::on_host) team.team_barrier();
+      }
+      if (frontier.edges == 0 || frontier.edges > edge_limit || level.depth == max_depth ||
+          rule.bottom_up(frontier.edges, frontier.unexplored)) {
+        break;
+      }
+      Kokkos::kokkos_swap(level.frontier, target.queues);
+      level.sizes = frontier.queued;
+      target.depth = ++level.depth;
+    }
+    if (worker.rank == 0) result.add(frontier);
+  }
+};
+
+}  // namespace cycle_enum::detail
