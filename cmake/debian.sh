@@ -97,7 +97,7 @@ relocate_configs() {
 configure() {
   local toolchain=()
   install_packages g++ cmake ninja-build libcli11-dev libfmt-dev libgmock-dev libgtest-dev \
-    libhowardhinnant-date-dev nlohmann-json3-dev zlib1g-dev
+    libcsv-dev nlohmann-json3-dev zlib1g-dev
   if grep -qs "^CMAKE_TOOLCHAIN_FILE.*=$deps/" build/CMakeCache.txt ||
     { [[ ! -f build/build.ninja ]] && ! kokkos_is_installed "$@"; }; then
     unpack_unstable "$deps/kokkos" libkokkos-dev

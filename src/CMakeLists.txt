@@ -29,17 +29,17 @@ endif()
 
 # Files in and out, for the program, the tests and the benchmarks: plain C++.
 if(CYCLE_ENUM_BUILD_PROGRAM OR CYCLE_ENUM_BUILD_TESTS OR CYCLE_ENUM_BUILD_BENCHMARKS)
-  find_package(date REQUIRED)
   find_package(fmt REQUIRED)
   find_package(nlohmann_json REQUIRED)
-  find_package(Threads REQUIRED)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
   find_package(ZLIB REQUIRED)
+  # Static libcsv and header-only fmt leave a program that runs where they are not installed.
+  find_library(CYCLE_ENUM_LIBCSV NAMES libcsv.a csv REQUIRED)
+  find_path(CYCLE_ENUM_LIBCSV_INCLUDE csv.h REQUIRED)
   cycle_enum_sources(sources io)
-  if(NOT sources)
-    set(sources query.cpp)
-  endif()
   add_library(cycle_enum_io STATIC ${sources})
-  # Header-only fmt leaves a program that runs where fmt is not installed.
-  target_link_libraries(cycle_enum_io PUBLIC cycle_enum_reference date::date fmt::fmt-header-only
-                        nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
+  target_include_directories(cycle_enum_io SYSTEM PRIVATE ${CYCLE_ENUM_LIBCSV_INCLUDE})
+  target_link_libraries(cycle_enum_io
+    PUBLIC cycle_enum_reference fmt::fmt-header-only nlohmann_json::nlohmann_json ZLIB::ZLIB
+    PRIVATE OpenMP::OpenMP_CXX ${CYCLE_ENUM_LIBCSV})
 endif()

@@ -1,0 +1,126 @@
+// Which flags go together. Every refusal names the fix.
+#include "options.hpp"
+
+#include <cycle_enum/io/error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <initializer_list>
+
+namespace cycle_enum::app {
+namespace {
+
+using Flags = std::initializer_list<const char*>;
+
+void require(bool holds, const std::string& message) {
+  if (!holds) throw io::UsageError(message);
+}
+
+/// Unless `allowed`, refuses the first of `flags` that was given.
+void only_if(bool allowed, const Options& options, Flags flags, std::string_view why) {
+  for (const char* flag : flags) {
+    require(allowed || !options.given.contains(flag), fmt::format("{} {}", flag, why));
+  }
+}
+
+void check_task(const Options& o) {
+  const bool count = o.task == Task::count;
+  const bool list = o.task == Task::list;
+  const bool update = o.task == Task::update;
+  const bool bfs = o.task == Task::bfs;
+  const Flags generated = {"--deletes", "--inserts", "--batch-seed", "--batch-locality"};
+  only_if(count, o, {"--per-vertex", "--per-edge", "--plot"}, "needs --task count");
+  only_if(list, o, {"--limit"}, "needs --task list");
+  only_if(count || list, o, {"--through", "--distinct", "--shard"},
+          "needs --task count or --task list");
+  only_if(update, o, {"--changes", "--histogram", "--output-graph", "--compare-recompute"},
+          "needs --task update");
+  only_if(update, o, generated, "needs --task update");
+  only_if(o.changes.empty(), o, generated,
+          "makes a random batch: leave out either it or --changes");
+  only_if(!update, o, {"--output"},
+          "does not apply to --task update: use --output-graph for the graph");
+  only_if(bfs, o, {"--source", "--max-depth", "--reverse"}, "needs --task bfs");
+  only_if(!bfs, o,
+          {"--time-window", "--max-cycle-length", "--min-cycle-length", "--cuda-scheduler",
+           "--memory-limit"},
+          "does not apply to --task bfs: leave it out");
+  require(!bfs || o.query.mode == Mode::simple, "--task bfs ignores times: leave out --mode");
+  require(!bfs || !o.sources.empty(), "--task bfs needs --source VERTEX");
+  require(list || o.format != io::Format::dot, "--format dot needs --task list");
+}
+
+void check_question(const Options& o) {
+  const bool timed = o.query.mode != Mode::simple;
+  only_if(timed, o, {"--time-window", "--time-unit", "--date-order", "--distinct"},
+          "needs --mode simple-time-window or --mode temporal");
+  require(!timed || !o.windows.empty(),
+          fmt::format("--mode {} needs --time-window, such as 3600, 7d or all", o.mode));
+  require(o.windows.size() <= 1 || o.task == Task::count, "several windows need --task count");
+  only_if(o.windows.size() <= 1, o, {"--per-vertex", "--per-edge"},
+          "takes one --time-window at a time");
+  require(o.query.min_length <= o.query.max_length,
+          "--min-cycle-length must not exceed --max-cycle-length");
+}
+
+void check_algorithm(const Options& o) {
+  const bool for_bfs = o.bfs.algorithm != BfsAlgorithm::automatic;
+  require(!for_bfs || o.task == Task::bfs,
+          fmt::format("--algorithm {} needs --task bfs", o.algorithm));
+  require(for_bfs || o.task != Task::bfs || o.algorithm == "auto",
+          "with --task bfs, --algorithm is auto, top-down, bottom-up or dawn");
+  if (o.algorithm != "spgemm") return;
+#ifndef CYCLE_ENUM_HAS_KERNELS
+  require(false, "--algorithm spgemm needs a build with Kokkos Kernels; use --algorithm auto");
+#endif
+  require(
+      o.task == Task::count && o.query.mode == Mode::simple && o.query.max_length <= 4,
+      "--algorithm spgemm needs --task count, --mode simple and a --max-cycle-length of at most 4");
+  only_if(false, o, {"--through", "--shard", "--per-vertex", "--per-edge"},
+          "needs another --algorithm than spgemm");
+}
+
+bool same_file(const std::string& a, const std::string& b) {
+  namespace fs = std::filesystem;
+  if (a.empty() || b.empty() || a == "-" || b == "-") return false;
+  std::error_code error;
+  const fs::path first = fs::weakly_canonical(fs::absolute(a), error);
+  return !error && !fs::is_other(fs::status(first, error)) &&
+         first == fs::weakly_canonical(fs::absolute(b), error);
+}
+
+void check_files(const Options& o) {
+  const bool swallowed = o.through.size() > 1 || o.sources.size() > 1;
+  require(!o.input.empty(), swallowed
+                                ? "no input file: put it before --through or --source"
+                                : "no input file: use cycle-enum FILE, or see cycle-enum --help");
+  const std::array inputs = {o.input, o.changes, o.histogram};
+  require(std::ranges::count(inputs, "-") <= 1,
+          "only one of FILE, --changes and --histogram can be -");
+  require(o.plot.empty() || o.plot.ends_with(".svg") || o.plot.ends_with(".SVG"),
+          "--plot writes SVG: give a name that ends with .svg");
+  const std::array files = {o.input, o.output, o.per_vertex, o.per_edge, o.plot};
+  for (std::size_t i = 1; i < files.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      require(!same_file(files[i], files[j]),
+              fmt::format("{} is {}: choose another name", files[i],
+                          j == 0 ? "the input" : "given for two outputs"));
+    }
+  }
+  require(!same_file(o.output_graph, o.changes) && !same_file(o.output_graph, o.histogram),
+          fmt::format("--output-graph would overwrite {}: choose another name", o.output_graph));
+}
+
+}  // namespace
+
+void check_options(const Options& options) {
+  check_files(options);
+  check_task(options);
+  check_question(options);
+  check_algorithm(options);
+}
+
+}  // namespace cycle_enum::app

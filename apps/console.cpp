@@ -1,0 +1,63 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <limits>
+#include <utility>
+
+namespace cycle_enum::app {
+namespace {
+
+void print(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+std::string roughly(double seconds) {
+  if (seconds < 90) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 90 * 60) return fmt::format("{:.0f} min", seconds / 60);
+  return seconds < 48 * 3600 ? fmt::format("{:.0f} h", seconds / 3600) : "days";
+}
+
+}  // namespace
+
+void print_line(std::string_view line) { print(fmt::format("{}\n", line)); }
+
+void print_note(std::string_view note) { print(fmt::format("cycle-enum: {}\n", note)); }
+
+ProgressBar::ProgressBar(std::string label, bool has_bound, bool may_draw)
+    : label_(std::move(label)),
+      has_bound_(has_bound),
+      draws_(may_draw && isatty(STDERR_FILENO) != 0) {}
+
+ProgressBar::~ProgressBar() { erase(); }
+
+void ProgressBar::erase() {
+  if (std::exchange(visible_, false)) print("\r\033[K");
+}
+
+void ProgressBar::update(double done) {
+  const double elapsed = clock_.seconds();
+  if (elapsed < next_update_) return;
+  next_update_ = elapsed + 0.1;
+  done = std::clamp(done, 0.0, 1.0);
+  const double left =
+      done > 0 ? elapsed * (1 - done) / done : std::numeric_limits<double>::infinity();
+
+  static bool hinted = false;
+  // A few heavy starts can hold most of the work, so the estimate alone is not trusted.
+  const bool looks_endless = (elapsed > 5 && left > 600) || elapsed > 30;
+  if (!has_bound_ && looks_endless && !std::exchange(hinted, true)) {
+    erase();
+    print_note("this may take very long; --max-cycle-length would help");
+  }
+  if (!draws_) return;
+  constexpr std::size_t width = 24;
+  print(fmt::format("\r{} [{:<{}}] {:4.1f}%  {}{}\033[K", label_,
+                    std::string(static_cast<std::size_t>(done * width), '#'), width,
+                    std::min(100 * done, 99.9), roughly(elapsed),
+                    done > 0 ? fmt::format(", about {} left", roughly(left)) : ""));
+  visible_ = true;
+}
+
+}  // namespace cycle_enum::app

@@ -1,0 +1,44 @@
+// --task list
+#include "job.hpp"
+
+#include <cycle_enum/io/output.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace cycle_enum::app {
+
+ExitStatus run_list(Job& job) {
+  const Options& options = job.options;
+  const std::uint64_t limit = options.limit.value_or(std::numeric_limits<std::uint64_t>::max());
+  const Query query = job.query();
+  defer_stops();
+  try {
+    io::Output output(options.output.empty() ? "-" : options.output);
+    io::CycleWriter writer(output, options.format, job.list, query.through);
+    const auto consume = [&](io::CycleBlock block) {
+      block.positions = block.positions.first(
+          std::min<std::uint64_t>(block.positions.size(), limit - writer.written()));
+      writer.write(block);
+      return writer.written() < limit && stop_requested() == success;
+    };
+    const bool listed_all = limit > 0 && job.watch("listing", query, [&](const Query& watched) {
+      return job.graph->list(watched, consume);
+    });
+    const bool at_limit = writer.written() == limit;
+    writer.finish(listed_all || at_limit);
+    output.commit();
+    job.print_timing();
+    print_note(fmt::format("listed {} cycle{}{}", writer.written(),
+                           writer.written() == 1 ? "" : "s",
+                           at_limit ? ", which is the --limit" : ""));
+    return job.conclude(listed_all || at_limit);
+  } catch (const io::ClosedPipe&) {
+    // The reader has all that it wants.
+    return success;
+  }
+}
+
+}  // namespace cycle_enum::app

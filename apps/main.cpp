@@ -1,0 +1,87 @@
+// cycle-enum: parses the flags, reads the graph, runs the task, and turns errors into a status.
+#include "job.hpp"
+
+#include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/output.hpp>
+#include <cycle_enum/io/parallel.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+#include <thread>
+
+namespace cycle_enum::app {
+namespace {
+
+void share_the_machine(Options& options, const Cluster& cluster) {
+  if (options.task != Task::count || !options.per_vertex.empty() || !options.per_edge.empty() ||
+      options.algorithm == "spgemm") {
+    throw io::UsageError(
+        "several MPI ranks only share the search for a histogram: run this without mpirun");
+  }
+  if (options.given.contains("--shard"))
+    throw io::UsageError("MPI gives each rank its shard: leave out --shard");
+  if (options.input == "-")
+    throw io::UsageError("each MPI rank reads the input: give a file, not -");
+
+  if (!options.threads && std::getenv("OMP_NUM_THREADS") == nullptr) {
+    const int fair_share =
+        static_cast<int>(std::thread::hardware_concurrency()) / cluster.local_size();
+    options.threads = std::clamp(fair_share, 1, io::thread_count());
+  }
+}
+
+ExitStatus run(int argc, char** argv, Cluster& cluster) {
+  std::optional<Options> parsed = parse_options(argc, argv);
+  if (!parsed) return success;
+  Options& options = *parsed;
+  if (std::ranges::count(options.kokkos_arguments, "--kokkos-help") > 0) {
+    start_backend(options);
+    return success;
+  }
+  check_options(options);
+  if (cluster.size() > 1) share_the_machine(options, cluster);
+  for (const std::string& path :
+       {options.output, options.per_vertex, options.per_edge, options.plot, options.output_graph}) {
+    if (!path.empty() && cluster.is_first()) io::check_writable(path);
+  }
+  if (options.threads) io::set_thread_count(*options.threads);
+  const std::unique_ptr<Backend> backend = start_backend(options);
+  start_time_limit(options.time_limit);
+
+  Job job(options, *backend, cluster);
+  switch (options.task) {
+    case Task::list:
+      return run_list(job);
+    case Task::update:
+      return run_update(job);
+    case Task::bfs:
+      return run_bfs(job);
+    default:
+      return run_count(job);
+  }
+}
+
+}  // namespace
+}  // namespace cycle_enum::app
+
+int main(int argc, char** argv) {
+  using namespace cycle_enum::app;
+  Cluster cluster;
+  install_signal_handlers();
+  const auto fail = [&](ExitStatus status, const char* why) {
+    if (cluster.fail(status)) print_note(why);
+    return status;
+  };
+  try {
+    return cluster.worst(run(argc, argv, cluster));
+  } catch (const FailureElsewhere& other) {
+    return other.status;
+  } catch (const cycle_enum::io::UsageError& error) {
+    return fail(bad_usage, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(failure, "out of memory; a lower --memory-limit leaves more of it for the graph");
+  } catch (const std::exception& error) {
+    return fail(failure, error.what());
+  }
+}

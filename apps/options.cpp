@@ -1,0 +1,346 @@
+#include "options.hpp"
+
+#include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/output.hpp>
+#include <cycle_enum/io/records.hpp>
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <limits>
+
+namespace cycle_enum::app {
+namespace {
+
+using io::UsageError;
+
+constexpr const char* introduction =
+    R"(Count and list the directed cycles of a graph, keep the counts up to date, or run a BFS.
+
+Usage: cycle-enum FILE [options]    FILE is an edge list, CSV or Matrix Market, gzipped or not
+
+Modes:
+  simple                    each cycle of distinct vertices once; times play no part
+  simple-time-window        once for each of its events that all other edges follow in the window
+  temporal                  once for each choice of events that rise in time within the window)";
+
+constexpr const char* examples = R"(Examples:
+  cycle-enum graph.txt --max-cycle-length 6
+  cycle-enum transfers.csv -m temporal --time-window 1d,7d --plot cycles.svg
+  cycle-enum transfers.csv -m temporal --time-window 7d --task list --through alice --limit 10
+  cycle-enum graph.txt --task update --changes changes.txt --max-cycle-length 6
+
+Exit status: 0 complete, 1 bad input or failed write, 2 bad usage, 3 time limit, 130 Ctrl-C.)";
+
+/// One line for each flag, under its main name.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
+    return "";
+  }
+  std::string make_positionals(const CLI::App* /*app*/) const override { return ""; }
+  std::string make_option(const CLI::Option* option, bool /*positional*/) const override {
+    const auto& letters = option->get_snames();
+    const std::string names =
+        fmt::format("{}--{} {}", letters.empty() ? "" : "-" + letters[0] + ", ",
+                    option->get_lnames()[0], option->get_option_text());
+    return fmt::format("  {:<25} {}\n", names, option->get_description());
+  }
+};
+
+/// In decimal only: CLI11 would read 010 as eight.
+template <class Integer>
+Integer parse_integer(std::string_view flag, std::string_view text, Integer least,
+                      Integer most = std::numeric_limits<Integer>::max()) {
+  Integer value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
+    throw UsageError(fmt::format("{}: {} is not a whole number from {} to {}", flag,
+                                 io::excerpt(text), least, most));
+  }
+  return value;
+}
+
+std::vector<std::string> split_list(std::string_view flag, const std::string& text) {
+  const std::string line = text + '\n';
+  io::RecordReader reader(line, ',');
+  try {
+    io::Record list;
+    if (reader.next(list) && !list.is_comment()) return {list.fields.begin(), list.fields.end()};
+    throw io::BadValue("expected values with commas between them");
+  } catch (const io::BadValue& error) {
+    throw UsageError(fmt::format("{}: {}: {}", flag, io::excerpt(text), error.what()));
+  }
+}
+
+/// A value's spellings, the main one first. The others are CycleEnumeration-GPU's.
+template <class Value>
+using Choices = std::vector<std::pair<std::vector<std::string>, Value>>;
+
+template <class Value>
+std::pair<std::string, Value> choose(std::string_view flag, std::string text,
+                                     const Choices<Value>& choices) {
+  std::ranges::replace(text, '_', '-');
+  std::vector<std::string> names;
+  for (const auto& [spellings, value] : choices) {
+    if (std::ranges::find(spellings, text) != spellings.end()) return {spellings[0], value};
+    names.push_back(spellings[0]);
+  }
+  throw UsageError(
+      fmt::format("{}: {} is not one of {}", flag, io::excerpt(text), fmt::join(names, ", ")));
+}
+
+const Choices<Algorithm> algorithms = {{{"auto"}, Algorithm::automatic},
+                                       {{"johnson"}, Algorithm::johnson},
+                                       {{"read-tarjan", "readtarjan"}, Algorithm::read_tarjan},
+                                       {{"brute-force", "bruteforce"}, Algorithm::brute_force},
+                                       {{"spgemm"}, {}},
+                                       {{"top-down"}, {}},
+                                       {{"bottom-up"}, {}},
+                                       {{"dawn"}, {}}};
+
+class Parser {
+ public:
+  Parser() {
+    app_.formatter(std::make_shared<HelpFormatter>());
+    app_.footer(examples);
+    app_.set_help_flag("-h,--help", "this text")->group("Other");
+    app_.set_version_flag("--version", "cycle-enum " CYCLE_ENUM_VERSION, "the version")
+        ->group("Other");
+    add_question();
+    add_input();
+    add_output();
+    add_update_and_bfs();
+    add_running();
+  }
+
+  std::optional<Options> parse(int argc, char** argv);
+
+ private:
+  /// Gets the flag's main name and its value.
+  using Setter = std::function<void(const std::string&, const std::string&)>;
+  using Text = const std::string&;
+
+  void section(const std::string& title) { app_.option_defaults()->group(title); }
+
+  CLI::Option* add(Text names, Text value, Text help, const Setter& set) {
+    const std::string flag = names.substr(0, names.find(','));
+    return app_
+        .add_option_function<std::string>(
+            names, [=](Text text) { set(flag, text); }, help)
+        ->option_text(value)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  }
+
+  CLI::Option* add_path(Text names, Text help, std::string& path) {
+    return add(names, "FILE", help, [&path](Text flag, Text text) {
+      if (text.empty()) throw UsageError(flag + " needs a file name");
+      path = text;
+    });
+  }
+
+  template <class Integer, class Target>
+  void add_integer(Text names, Text help, Target& target, Integer least,
+                   Integer most = std::numeric_limits<Integer>::max()) {
+    add(names, "N", help,
+        [=, &target](Text flag, Text text) { target = parse_integer(flag, text, least, most); });
+  }
+
+  void add_question();
+  void add_input();
+  void add_output();
+  void add_update_and_bfs();
+  void add_running();
+
+  CLI::App app_{introduction, "cycle-enum"};
+  Options o_;
+};
+
+void Parser::add_question() {
+  section("What to find");
+  add("--task", "TASK", "count (default), list, update or bfs", [this](Text flag, Text text) {
+    o_.task = choose<Task>(flag, text,
+                           {{{"count", "recompute"}, Task::count},
+                            {{"list"}, Task::list},
+                            {{"update", "incremental"}, Task::update},
+                            {{"bfs"}, Task::bfs}})
+                  .second;
+  });
+  add("--mode,-m", "MODE", "simple (default), simple-time-window or temporal",
+      [this](Text flag, Text text) {
+        std::tie(o_.mode, o_.query.mode) =
+            choose<Mode>(flag, text,
+                         {{{"simple"}, Mode::simple},
+                          {{"simple-time-window", "time-window", "window"}, Mode::time_window},
+                          {{"temporal"}, Mode::temporal}});
+      });
+  add("--time-window,--window", "W,...",
+      "in the file's units, or like 90s, 30m, 12h, 7d, 2w, or all", [this](Text flag, Text text) {
+        for (Text window : split_list(flag, text)) o_.windows.emplace_back(flag, window);
+      });
+  add_integer("--max-cycle-length,--max-length", "default: no bound", o_.query.max_length, 2);
+  add_integer("--min-cycle-length", "default: 2", o_.query.min_length, 2);
+  app_.add_option("--through", o_.through, "only cycles that visit one of these")
+      ->option_text("VERTEX...");
+  app_.add_flag("--distinct", o_.query.distinct, "in a timed mode, each cycle of vertices once");
+}
+
+void Parser::add_input() {
+  section("Input");
+  add_path("--input,-i,FILE", "the same as FILE; - is standard input", o_.input)
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  add("--columns", "S,T[,TIME]", "by name or number from 1; default: by the header or by position",
+      [this](Text flag, Text text) {
+        o_.read.columns = split_list(flag, text);
+        if (o_.read.columns.size() < 2 || o_.read.columns.size() > 3) {
+          throw UsageError(fmt::format("{}: {} is not SOURCE,TARGET or SOURCE,TARGET,TIME", flag,
+                                       io::excerpt(text)));
+        }
+      });
+  add("--time-unit", "UNIT", "of numeric times: ns, us, ms, s (default), m, h, d or w",
+      [this](Text flag, Text text) {
+        o_.time_unit = io::parse_time_unit(text);
+        if (!o_.time_unit)
+          throw UsageError(fmt::format("{}: {} is not one of ns, us, ms, s, m, h, d, w", flag,
+                                       io::excerpt(text)));
+      });
+  add("--date-order", "ORDER", "dmy or mdy, for dates like 01/02/2024",
+      [this](Text flag, Text text) {
+        o_.read.date_order = choose<io::DateOrder>(flag, text,
+                                                   {{{"dmy"}, io::DateOrder::day_first},
+                                                    {{"mdy"}, io::DateOrder::month_first}})
+                                 .second;
+      });
+  app_.add_flag("--undirected", o_.read.undirected, "read each row both ways");
+}
+
+void Parser::add_output() {
+  using io::Format;
+  section("Output");
+  add("--format", "FORMAT", "text (default), csv or json; for list also dot",
+      [this](Text flag, Text text) {
+        o_.format = choose<Format>(flag, text,
+                                   {{{"text"}, Format::text},
+                                    {{"csv"}, Format::csv},
+                                    {{"json", "jsonl"}, Format::json},
+                                    {{"dot"}, Format::dot}})
+                        .second;
+      });
+  add_path("--output", "count, list: instead of standard output; bfs: distances and parents",
+           o_.output);
+  add_path("--per-vertex", "count: the vertices ranked by their cycles, as CSV", o_.per_vertex);
+  add_path("--per-edge", "count: the same for the edges", o_.per_edge);
+  add_path("--plot", "count: the histogram as SVG", o_.plot);
+  add_integer("--limit", "list: stop after N cycles", o_.limit, std::uint64_t{0});
+}
+
+void Parser::add_update_and_bfs() {
+  section("--task update");
+  add_path("--changes", "lines '- a b', '+ a b' and 'commit'; - is standard input", o_.changes);
+  add_path("--histogram", "the graph's histogram, to skip the first count", o_.histogram);
+  add_path("--output-graph", "the graph after the last batch", o_.output_graph);
+  app_.add_flag("--compare-recompute", o_.compare_recompute, "check each batch against a recount");
+  add_integer("--deletes,--deletions", "instead of --changes: one random batch with N deletions",
+              o_.batch.deletions, 0);
+  add_integer("--inserts,--insertions", "and N insertions,", o_.batch.insertions, 0);
+  add_integer("--batch-seed", "from this seed (default: 0),", o_.batch.seed, std::uint64_t{0});
+  add_integer("--batch-locality", "among N consecutive vertices (default: all)", o_.batch.locality,
+              2);
+
+  section("--task bfs");
+  app_.add_option("--source", o_.sources, "where the search starts")->option_text("VERTEX...");
+  add_integer("--max-depth", "default: no bound", o_.bfs.max_depth, 0);
+  app_.add_flag("--reverse", o_.bfs.reverse, "follow the edges backward");
+}
+
+void Parser::add_running() {
+  constexpr int most_threads = 4096;
+  section("How to run");
+  add("--algorithm,-a", "NAME",
+      "auto (default), johnson, read-tarjan, brute-force or spgemm;\n"
+      "                            for bfs: auto, top-down, bottom-up or dawn",
+      [this](Text flag, Text text) {
+        std::tie(o_.algorithm, o_.query.algorithm) = choose(flag, text, algorithms);
+        if (o_.algorithm == "top-down") o_.bfs.algorithm = BfsAlgorithm::top_down;
+        if (o_.algorithm == "bottom-up") o_.bfs.algorithm = BfsAlgorithm::bottom_up;
+        if (o_.algorithm == "dawn") o_.bfs.algorithm = BfsAlgorithm::dawn;
+      });
+  add("--backend,--execution,--policy", "NAME",
+      "auto (default: the fastest), sequential, openmp or cuda", [this](Text flag, Text text) {
+        o_.backend = choose<int>(flag, text,
+                                 {{{"auto"}, 0},
+                                  {{"sequential", "seq", "cpu"}, 0},
+                                  {{"openmp", "omp"}, 0},
+                                  {{"cuda", "gpu"}, 0}})
+                         .first;
+      });
+  add_integer("--openmp-threads,--threads", "or --threads; default: all cores", o_.threads, 1,
+              most_threads);
+  add_integer("--cuda-device,--device", "default: 0. Kokkos's own --kokkos-* flags work too",
+              o_.device, 0);
+  add("--cuda-scheduler,--scheduler", "NAME", "or --scheduler: work-queue (default) or naive",
+      [this](Text flag, Text text) {
+        o_.query.scheduler =
+            choose<Scheduler>(flag, text,
+                              {{{"work-queue", "workqueue", "queue"}, Scheduler::work_queue},
+                               {{"naive"}, Scheduler::naive}})
+                .second;
+      });
+  add("--shard", "I/N", "only share I (from 0) of N; the shares sum to the whole",
+      [this](Text flag, Text text) {
+        const std::size_t slash = text.find('/');
+        if (slash == std::string::npos)
+          throw UsageError(fmt::format("{}: {} is not like 0/4", flag, io::excerpt(text)));
+        o_.query.shard.count = parse_integer(flag, text.substr(slash + 1), 1);
+        o_.query.shard.index =
+            parse_integer(flag, text.substr(0, slash), 0, o_.query.shard.count - 1);
+      });
+  add("--time-limit", "TIME", "like 90 (seconds) or 2h; then print lower bounds",
+      [this](Text flag, Text text) {
+        using namespace std::chrono_literals;
+        const Duration microseconds = io::SpanOfTime(flag, text).in_steps(1s, 6);
+        if (microseconds == 0)
+          throw UsageError(flag + " must be more than 0; leave it out for no limit");
+        o_.time_limit = std::chrono::microseconds(std::min(microseconds, Duration{1} << 50));
+      });
+  app_.add_option("--memory-limit", o_.query.memory_limit,
+                  "for the engine's tables, like 512M; default: half of the memory")
+      ->option_text("SIZE")
+      ->transform(CLI::AsSizeValue(false));
+  app_.add_flag("--report-timing", o_.report_timing,
+                "read_seconds= and compute_seconds= on standard error");
+}
+
+std::optional<Options> Parser::parse(int argc, char** argv) {
+  std::vector<std::string> reversed;
+  for (const std::string argument : std::span(argv + 1, argv + argc)) {
+    if (argument.starts_with("--kokkos-"))
+      o_.kokkos_arguments.push_back(argument);
+    else
+      reversed.insert(reversed.begin(), argument);
+  }
+  try {
+    app_.parse(reversed);
+  } catch (const CLI::CallForHelp&) {
+    io::write_file("-", app_.help());
+    return std::nullopt;
+  } catch (const CLI::CallForVersion&) {
+    io::write_file("-", app_.version() + '\n');
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(std::string(error.what()) + "; see cycle-enum --help");
+  }
+  for (const CLI::Option* option : app_.parse_order())
+    o_.given.insert("--" + option->get_lnames()[0]);
+  o_.bfs.parents = !o_.output.empty();
+  o_.read.times = o_.query.mode != Mode::simple;
+  o_.read.lines = o_.read.times && o_.task == Task::list;
+  return std::move(o_);
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(int argc, char** argv) { return Parser().parse(argc, argv); }
+
+}  // namespace cycle_enum::app

@@ -1,0 +1,78 @@
+// The command line, parsed and checked as far as that is possible without the input.
+#pragma once
+
+#include <cycle_enum/bfs_options.hpp>
+#include <cycle_enum/io/quote.hpp>
+#include <cycle_enum/io/read_options.hpp>
+#include <cycle_enum/io/span_of_time.hpp>
+#include <cycle_enum/query.hpp>
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace cycle_enum::app {
+
+enum class Task { count, list, update, bfs };
+
+/// Sizes of a random batch of changes.
+struct BatchRecipe {
+  Index deletions = 0;
+  Index insertions = 0;
+  std::uint64_t seed = 0;
+  /// Both ends of each change are among so many consecutive vertices.
+  Vertex locality = max_vertices;
+};
+
+/// Each choice is held under its main spelling. An empty path means no such file.
+struct Options {
+  Task task = Task::count;
+  std::string input;
+  io::ReadOptions read;
+  std::optional<std::chrono::nanoseconds> time_unit;
+
+  /// Without what depends on the input: the window and the vertices.
+  Query query;
+  std::string mode = "simple";
+  std::vector<io::SpanOfTime> windows;
+  std::vector<std::string> through;
+
+  std::string algorithm = "auto";
+  std::string backend = "auto";
+  std::optional<int> threads;
+  std::optional<int> device;
+
+  std::vector<std::string> kokkos_arguments;
+  std::optional<std::chrono::microseconds> time_limit;
+  bool report_timing = false;
+
+  io::Format format = io::Format::text;
+  std::string output;
+  std::string per_vertex;
+  std::string per_edge;
+  std::string plot;
+  std::optional<std::uint64_t> limit;
+
+  std::string changes;
+  std::string histogram;
+  std::string output_graph;
+  bool compare_recompute = false;
+  BatchRecipe batch;
+
+  std::vector<std::string> sources;
+  BfsOptions bfs;
+
+  /// The flags on the command line, by their main names.
+  std::set<std::string> given;
+};
+
+/// Returns nothing after it has printed the help or the version. Throws io::UsageError.
+std::optional<Options> parse_options(int argc, char** argv);
+
+/// Throws io::UsageError for a flag that cannot apply, or one that is missing.
+void check_options(const Options& options);
+
+}  // namespace cycle_enum::app

@@ -1,0 +1,16 @@
+// A random batch of changes, the same for a seed on every platform.
+#pragma once
+
+#include "options.hpp"
+
+#include <cycle_enum/changes.hpp>
+#include <cycle_enum/io/edge_list.hpp>
+
+namespace cycle_enum::app {
+
+/// Deletes edges, or with times events, that `list` has. Inserts edges that it lacks or, with
+/// times, any events within its span. If `undirected`, each goes from its lower end.
+/// Throws io::UsageError if there are too few.
+Changes random_batch(const io::EdgeList& list, const BatchRecipe& recipe, bool undirected);
+
+}  // namespace cycle_enum::app

@@ -1,0 +1,52 @@
+#include "stop.hpp"
+
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <string_view>
+
+namespace cycle_enum::app {
+namespace {
+
+std::atomic<bool> stops_deferred = false;
+std::atomic<ExitStatus> requested = success;
+std::atomic<std::chrono::steady_clock::time_point> first_request;
+
+void on_stop(int signal) {
+  using namespace std::chrono_literals;
+  const ExitStatus status = signal == SIGINT ? interrupted : out_of_time;
+  const auto now = std::chrono::steady_clock::now();
+  if (stops_deferred) {
+    ExitStatus none = success;
+    if (requested.compare_exchange_strong(none, status)) first_request = now;
+    // `timeout` signals twice at once; only a user who has waited and insists ends the search.
+    if (signal != SIGINT || none == success || now - first_request.load() < 500ms) return;
+  }
+  const std::string_view message =
+      signal == SIGINT ? "\ncycle-enum: interrupted\n" : "cycle-enum: stopped by --time-limit\n";
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
+  _exit(status);
+}
+
+}  // namespace
+
+void install_signal_handlers() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGINT, on_stop);
+  std::signal(SIGALRM, on_stop);
+}
+
+void start_time_limit(std::optional<std::chrono::microseconds> limit) {
+  if (!limit) return;
+  const itimerval timer{{}, {limit->count() / 1'000'000, limit->count() % 1'000'000}};
+  setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
+void defer_stops(bool deferred) { stops_deferred = deferred; }
+
+ExitStatus stop_requested() { return requested; }
+
+}  // namespace cycle_enum::app

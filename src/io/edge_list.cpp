@@ -1,0 +1,106 @@
+#include <cycle_enum/io/edge_list.hpp>
+#include <cycle_enum/io/numbering.hpp>
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <algorithm>
+
+namespace cycle_enum::io {
+namespace {
+
+std::string counted(std::int64_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
+/// The finaliser of SplitMix64.
+std::uint64_t scramble(std::uint64_t x) {
+  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
+  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
+  return x ^ (x >> 31);
+}
+
+}  // namespace
+
+RowCounts& RowCounts::operator+=(const RowCounts& later) {
+  if (without_an_end == 0) first_line_without_an_end = later.first_line_without_an_end;
+  rows += later.rows;
+  self_loops += later.self_loops;
+  without_an_end += later.without_an_end;
+  repeated_headers += later.repeated_headers;
+  comments += later.comments;
+  return *this;
+}
+
+std::vector<Event> EdgeList::events() const {
+  std::vector<Event> all(sources.size());
+  for (std::size_t i = 0; i < all.size(); ++i)
+    all[i] = {sources[i], targets[i], timed ? times[i] : 0};
+  return all;
+}
+
+EdgeList make_edge_list(std::span<const Event> events, const VertexNames& names, bool timed,
+                        const TimeFormat& time_format) {
+  std::vector<Numbering::Key> keys;
+  std::vector<std::string_view> ids;
+  for (Vertex v = 0; v < names.size(); ++v) {
+    keys.push_back(Numbering::small_key(names[v]).value_or(-1));
+    if (keys.back() < 0) ids.push_back(names[v]);
+  }
+  Numbering numbering;
+  numbering.add(keys, ids);
+
+  EdgeList list;
+  list.names = numbering.finish();
+  list.timed = timed;
+  list.time_format = time_format;
+  for (const Event& event : events) {
+    list.sources.push_back(numbering.number(keys[static_cast<std::size_t>(event.source)]));
+    list.targets.push_back(numbering.number(keys[static_cast<std::size_t>(event.target)]));
+    if (timed) list.times.push_back(event.time);
+  }
+  return list;
+}
+
+std::string fingerprint(const EdgeList& list) {
+  std::vector<std::uint64_t> hashes;
+  for (Vertex v = 0; v < list.names.size(); ++v) {
+    const std::string_view name = list.names[v];
+    hashes.push_back(crc32_z(0, reinterpret_cast<const Bytef*>(name.data()), name.size()));
+  }
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < list.sources.size(); ++i) {
+    const std::uint64_t ends =
+        hashes[std::size_t(list.sources[i])] << 32 | hashes[std::size_t(list.targets[i])];
+    sum += scramble(scramble(ends) + (list.timed ? static_cast<std::uint64_t>(list.times[i]) : 0));
+  }
+  return fmt::format("{:016x}", sum + static_cast<std::uint64_t>(list.time_format.places));
+}
+
+std::string summarize(const EdgeList& list, std::int64_t edges) {
+  const RowCounts& counts = list.counts;
+  std::string line = "read " + counted(counts.rows, "row", "rows");
+  if (list.leading_lines > 0) line += fmt::format(" from line {} on", list.leading_lines + 1);
+  if (list.symmetric) line += ", each both ways";
+  line += fmt::format(": {}, {}", counted(list.names.size(), "vertex", "vertices"),
+                      counted(edges, "edge", "edges"));
+  if (!list.times.empty()) {
+    const auto [first, last] = std::ranges::minmax(list.times);
+    line += fmt::format(", times from {} to {}", list.time_format.to_string(first),
+                        list.time_format.to_string(last));
+  }
+  line += "; left out " + counted(counts.self_loops, "self-loop", "self-loops");
+  if (counts.without_an_end > 0) {
+    line += fmt::format(", {} with an empty source or target (first on line {})",
+                        counted(counts.without_an_end, "row", "rows"),
+                        counts.first_line_without_an_end);
+  }
+  if (counts.repeated_headers > 0) {
+    line += ", " + counted(counts.repeated_headers, "repeated header", "repeated headers");
+  }
+  if (counts.comments > 0)
+    line += ", " + counted(counts.comments, "comment", "comments") + " among the rows";
+  return line;
+}
+
+}  // namespace cycle_enum::io

@@ -1,0 +1,15 @@
+// Host parallelism for reading and writing, on the same OpenMP threads that Kokkos uses.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace cycle_enum::io {
+
+int thread_count();
+void set_thread_count(int threads);
+
+/// Calls body(0) to body(count - 1) on all threads. Rethrows the exception of the lowest index.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
+
+}  // namespace cycle_enum::io

@@ -1,0 +1,83 @@
+// Cuts text into records and their fields. Blank lines are skipped, and fields are trimmed.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <memory_resource>
+#include <span>
+#include <string_view>
+#include <vector>
+
+struct csv_parser;
+
+namespace cycle_enum::io {
+
+/// As a separator: any run of spaces and tabs. A date and its clock time are then one field.
+inline constexpr char blanks = ' ';
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+std::string_view trimmed(std::string_view text);
+
+struct Record {
+  /// Empty in a comment.
+  std::vector<std::string_view> fields;
+  /// The record's first line.
+  std::string_view text;
+  std::int64_t line = 0;
+
+  [[nodiscard]] bool is_comment() const { return fields.empty(); }
+  /// The field, or nothing if the record is shorter.
+  [[nodiscard]] std::string_view operator[](std::size_t column) const {
+    return column < fields.size() ? fields[column] : std::string_view();
+  }
+};
+
+class RecordReader {
+ public:
+  /// `text` ends with a newline. Fields are valid while it and the reader live.
+  RecordReader(std::string_view text, char separator, std::int64_t first_line = 1);
+
+  /// Returns false at the end. Throws BadValue, with the record's line and text set.
+  bool next(Record& record);
+
+  /// The fast way through most large files. Takes the next line only if it is exactly one integer
+  /// for each of `values`, each of at most 18 digits, without a sign or a leading zero.
+  bool next_integers(std::span<std::int64_t> values) {
+    const char* at = rest_.data();
+    if (rest_.empty()) return false;
+    for (std::int64_t& value : values) {
+      if (&value != values.data()) {
+        if (*at != separator_ && (separator_ != blanks || *at != '\t')) return false;
+        ++at;
+      }
+      const char* first = at;
+      std::uint64_t sum = 0;
+      for (; is_digit(*at); ++at) sum = sum * 10 + static_cast<unsigned>(*at - '0');
+      if (at == first || at - first > 18 || (*first == '0' && at - first > 1)) return false;
+      value = static_cast<std::int64_t>(sum);
+    }
+    if (*at == '\r') ++at;
+    if (*at != '\n') return false;
+    rest_.remove_prefix(static_cast<std::size_t>(at + 1 - rest_.data()));
+    ++line_;
+    return true;
+  }
+
+  /// The number of the last line taken.
+  [[nodiscard]] std::int64_t line() const { return line_; }
+  /// A copy that lives as long as the reader.
+  std::string_view keep(std::string_view text);
+
+ private:
+  std::string_view take_line();
+  void split_quoted(std::string_view line, Record& record);
+  void join_date_parts(Record& record);
+
+  std::string_view rest_;
+  char separator_;
+  std::int64_t line_;
+  std::shared_ptr<csv_parser> csv_;
+  std::pmr::monotonic_buffer_resource kept_;
+};
+
+}  // namespace cycle_enum::io

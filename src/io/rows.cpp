@@ -1,0 +1,184 @@
+#include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/rows.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cycle_enum::io {
+namespace {
+
+using Key = Numbering::Key;
+constexpr Key key_to_come = -1;
+
+class RowParser {
+ public:
+  RowParser(const Chunk& chunk, const Layout& layout, bool keep_lines)
+      : layout_(layout),
+        keep_lines_(keep_lines),
+        reader_(data_of(chunk), layout.separator, first_line(chunk)) {
+    rows_.time_format = layout.time_format;
+    rows_.ends.reserve(2 * chunk.lines);
+    if (layout.time) rows_.times.reserve(chunk.lines);
+  }
+
+  Rows parse(const std::string& file, Numbering& numbering) {
+    std::vector<std::int64_t> values(std::max(layout_.width, layout_.time.value_or(0) + 1));
+    const bool may_be_integers = !layout_.time_format.dates;
+    try {
+      while (true) {
+        if (may_be_integers && reader_.next_integers(values))
+          add_integers(values);
+        else if (reader_.next(record_))
+          add_record();
+        else
+          break;
+      }
+    } catch (const BadValue& error) {
+      if (integers_failed())
+        throw error_at(file, reader_.line(), fmt::to_string(fmt::join(values, " ")), error.what());
+      throw error_at(file, record_.line, record_.text, error.what());
+    }
+    numbering.add(rows_.ends, ids_);
+    numbering.add(loop_ends_, loop_ids_);
+    return std::move(rows_);
+  }
+
+ private:
+  [[nodiscard]] std::int64_t first_line(const Chunk& chunk) const {
+    return std::max(chunk.first_line, layout_.first_data_line);
+  }
+
+  [[nodiscard]] std::string_view data_of(const Chunk& chunk) const {
+    std::string_view text = chunk.text;
+    for (auto line = chunk.first_line; line < layout_.first_data_line; ++line) {
+      text.remove_prefix(text.find('\n') + 1);
+    }
+    return text;
+  }
+
+  [[nodiscard]] bool integers_failed() const {
+    return record_.line != line_ && line_ == reader_.line();
+  }
+
+  void check_matrix_index(WideInt index) const {
+    if (index < 1 || index > layout_.matrix->order) {
+      throw BadValue(fmt::format("a row or column of this matrix must be from 1 to {}",
+                                 layout_.matrix->order));
+    }
+  }
+
+  void add_end(std::int64_t id, bool loop) {
+    if (layout_.matrix) check_matrix_index(id);
+    if (id >= Numbering::small_limit) {
+      const fmt::format_int text(id);
+      add_text_end(reader_.keep({text.data(), text.size()}), loop);
+    } else {
+      (loop ? loop_ends_ : rows_.ends).push_back(static_cast<Key>(id));
+    }
+  }
+
+  void add_end(std::string_view id, bool loop) {
+    if (layout_.matrix) {
+      const auto index = parse_decimal(id);
+      check_matrix_index(index && index->places == 0 ? index->digits : 0);
+      add_end(static_cast<std::int64_t>(index->digits), loop);
+    } else if (const auto key = Numbering::small_key(id)) {
+      add_end(*key, loop);
+    } else {
+      add_text_end(id, loop);
+    }
+  }
+
+  void add_text_end(std::string_view id, bool loop) {
+    (loop ? loop_ends_ : rows_.ends).push_back(key_to_come);
+    (loop ? loop_ids_ : ids_).push_back(id);
+  }
+
+  template <class Id>
+  void add_event(Id source, Id target, const Decimal& time) {
+    const bool loop = source == target;
+    add_end(source, loop);
+    if (loop) {
+      ++rows_.counts.self_loops;
+      return;
+    }
+    add_end(target, loop);
+    if (keep_lines_) rows_.lines.push_back(line_);
+    if (!layout_.time) return;
+    if (time.places > rows_.time_format.places) {
+      rows_.finest_line = line_;
+      rows_.time_format.refine(time.places, rows_.times);
+    }
+    rows_.times.push_back(rows_.time_format.to_time(time));
+  }
+
+  void add_integers(std::span<const std::int64_t> values) {
+    line_ = reader_.line();
+    ++rows_.counts.rows;
+    add_event(values[layout_.source], values[layout_.target], {values[layout_.time.value_or(0)]});
+  }
+
+  /// A row with other columns than the first one has is misread more often than not.
+  void check_width() const {
+    const auto& fields = record_.fields;
+    if (fields.size() <= std::max(layout_.source, layout_.target)) {
+      throw BadValue(fmt::format("expected a source and a target, in columns {} and {}",
+                                 layout_.source + 1, layout_.target + 1));
+    }
+    for (std::size_t column = layout_.width; column < fields.size() && !layout_.ragged; ++column) {
+      if (fields[column].starts_with('#')) break;
+      if (fields[column].empty()) continue;
+      throw BadValue(
+          fmt::format("the row has {} fields, but the file began with {}; put a field that holds "
+                      "the separator in quotes{}",
+                      fields.size(), layout_.width,
+                      layout_.separator == blanks ? ", or choose the columns with --columns" : ""));
+    }
+  }
+
+  void add_record() {
+    RowCounts& counts = rows_.counts;
+    line_ = record_.line;
+    const std::string_view source = record_[layout_.source];
+    const std::string_view target = record_[layout_.target];
+    if (record_.is_comment()) {
+      ++counts.comments;
+      return;
+    }
+    if (!source.empty() && source == layout_.source_name && target == layout_.target_name) {
+      ++counts.repeated_headers;
+      return;
+    }
+    ++counts.rows;
+    check_width();
+    if (source.empty() || target.empty()) {
+      if (counts.without_an_end++ == 0) counts.first_line_without_an_end = line_;
+      return;
+    }
+    add_event(source, target,
+              layout_.time ? rows_.time_format.parse(record_[*layout_.time]) : Decimal());
+  }
+
+  const Layout& layout_;
+  bool keep_lines_;
+  RecordReader reader_;
+  Record record_;
+  /// The line of the row in hand.
+  std::int64_t line_ = 0;
+  Rows rows_;
+  /// The ids of the ends that are still `key_to_come`.
+  std::vector<std::string_view> ids_;
+  /// A self-loop is no event, but its id is a vertex.
+  std::vector<Key> loop_ends_;
+  std::vector<std::string_view> loop_ids_;
+};
+
+}  // namespace
+
+Rows parse_rows(const Chunk& chunk, const Layout& layout, const std::string& file, bool keep_lines,
+                Numbering& numbering) {
+  return RowParser(chunk, layout, keep_lines).parse(file, numbering);
+}
+
+}  // namespace cycle_enum::io
