@@ -25,4 +25,4 @@ add_executable(cycle-enum ${kokkos_sources})
 target_link_libraries(cycle-enum PRIVATE cycle_enum_app cycle_enum)
 set_target_properties(cycle-enum PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Until count, list and bfs have their definitions.
-target_link_options(cycle-enum PRIVATE -no-pie LINKER:--unresolved-symbols=ignore-in-object-files)
+target_link_options(cycle-enum PRIVATE -no-pie LINKER:--unresolved-symbols=ignore-all)
