@@ -1,0 +1,121 @@
+// Memory that the engine keeps from one launch to the next, and the arrays that it cuts from it.
+#pragma once
+
+#include <cycle_enum/kernels/team.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+namespace cycle_enum::detail {
+
+/// Cuts arrays from a block. Without a block it only adds up their sizes, so that one constructor
+/// states both a layout and its size.
+class Carver {
+ public:
+  KOKKOS_FUNCTION explicit Carver(void* block = nullptr) : block_(static_cast<std::byte*>(block)) {}
+
+  template <class T>
+  KOKKOS_FUNCTION T* take(std::size_t count) {
+    const std::size_t begin = used_;
+    used_ += (count * sizeof(T) + alignment - 1) / alignment * alignment;
+    return block_ == nullptr ? nullptr : reinterpret_cast<T*>(block_ + begin);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::size_t used() const { return used_; }
+
+ private:
+  static constexpr std::size_t alignment = 16;
+  std::byte* block_;
+  std::size_t used_ = 0;
+};
+
+template <class Layout, class... Sizes>
+KOKKOS_INLINE_FUNCTION std::size_t bytes_of(const Sizes&... sizes) {
+  Carver carver;
+  [[maybe_unused]] const Layout layout(carver, sizes...);
+  return carver.used();
+}
+
+template <class Layout, class... Sizes>
+KOKKOS_INLINE_FUNCTION Layout lay_out(void* block, const Sizes&... sizes) {
+  Carver carver(block);
+  return Layout(carver, sizes...);
+}
+
+/// Rounds a team's share of a buffer up, so that no two teams write to one cache line.
+inline std::size_t own_lines(std::size_t bytes) { return (bytes + 127) / 128 * 128; }
+
+template <class T, class Space>
+using Unmanaged = Kokkos::View<T*, Space, Kokkos::MemoryUnmanaged>;
+
+/// An array that only grows, and forgets its contents when it does.
+template <class T, class Exec>
+class Buffer {
+ public:
+  explicit Buffer(const char* label) : label_(label) {}
+
+  T* reserve(const Exec& exec, std::size_t count) {
+    if (count > size()) {
+      view_ = {};
+      view_ = uninitialized_array<char>(exec, label_, count * sizeof(T));
+    }
+    return data();
+  }
+
+  T* upload(const Exec& exec, const T* values, std::size_t count) {
+    if (count > size()) reserve(exec, count + count / 2);
+    Kokkos::deep_copy(exec, Unmanaged<T, typename Exec::memory_space>(data(), count),
+                      Unmanaged<const T, Kokkos::HostSpace>(values, count));
+    return data();
+  }
+
+  [[nodiscard]] T* data() const { return reinterpret_cast<T*>(view_.data()); }
+  [[nodiscard]] std::size_t size() const { return bytes() / sizeof(T); }
+  [[nodiscard]] std::size_t bytes() const { return view_.size(); }
+
+ private:
+  const char* label_;
+  ArrayOn<Exec, char> view_;
+};
+
+/// Copies to the host and waits for it.
+template <class Exec, class T>
+void download(const Exec& exec, const T* source, T* target, std::size_t count) {
+  if constexpr (runs_on_host<Exec>) {
+    exec.fence("cycle_enum::download");
+    std::copy_n(source, count, target);
+  } else {
+    Kokkos::deep_copy(exec, Unmanaged<T, Kokkos::HostSpace>(target, count),
+                      Unmanaged<const T, typename Exec::memory_space>(source, count));
+    exec.fence("cycle_enum::download");
+  }
+}
+
+template <class Exec, class T>
+T download(const Exec& exec, const T* source) {
+  T value{};
+  download(exec, source, &value, 1);
+  return value;
+}
+
+template <class Exec, class T>
+void copy(const Exec& exec, const T* source, T* target, std::size_t count) {
+  using Space = typename Exec::memory_space;
+  if (count == 0) return;
+  Kokkos::deep_copy(exec, Unmanaged<T, Space>(target, count),
+                    Unmanaged<const T, Space>(source, count));
+}
+
+template <class Exec, class T>
+void zero_fill(const Exec& exec, T* target, std::size_t count) {
+  Kokkos::deep_copy(exec,
+                    Unmanaged<char, typename Exec::memory_space>(reinterpret_cast<char*>(target),
+                                                                 count * sizeof(T)),
+                    char{0});
+}
+
+}  // namespace cycle_enum::detail

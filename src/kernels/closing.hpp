@@ -1,0 +1,161 @@
+// The walker for short cycles. It stops two or three hops before the root, reads the walks that are
+// left from tables, and takes away those that touch the path. The team shares the arcs of that
+// step.
+#pragma once
+
+#include <cycle_enum/kernels/search.hpp>
+#include <cycle_enum/kernels/tables.hpp>
+
+namespace cycle_enum::detail {
+
+template <class Exec>
+class ClosingWalker {
+ public:
+  using Team = detail::Team<Exec>;
+  static constexpr Solver solver = Solver::closing;
+
+  struct Memory {
+    /// By vertex. Bit 0: it is on the path. Bit d: it has an arc to the path's vertex at depth d.
+    std::uint32_t* marks;
+    KOKKOS_FUNCTION Memory(Carver& carver, const Extent& extent)
+        : marks(carver.take<std::uint32_t>(extent.vertices)) {}
+  };
+
+  std::int64_t steps = 0;
+
+  KOKKOS_FUNCTION ClosingWalker(const Team& team, const Task& task, const Memory& memory,
+                                Frame* frames, const Output& output)
+      : team_(team), task_(task), marks_(memory.marks), frames_(frames), bins_(output.bins) {}
+
+  KOKKOS_FUNCTION void attach(Problem& problem, Index depth) {
+    tables_ = tables_of<ClosingTables>(problem, task_);
+    vertex_count_ = problem.vertex_count;
+    has_pairs_ = problem.width > 0;
+    closers_ = 0;
+    for (Index d = 1; d <= depth; ++d) closers_ |= frames_[d].note >= 0 ? 1U << d : 0;
+    if (depth >= 0) return;
+    team_.for_each(vertex_count_, [&](Vertex v) { marks_[v] = 0; });
+    steps += vertex_count_ / (16 * team_.size());
+  }
+
+  KOKKOS_FUNCTION Span enter(Index depth, Index arc) {
+    const Vertex vertex = arc < 0 ? local_head : tables_.heads[arc];
+    const auto walks = tables_.walks[vertex];
+    if (team_.leads()) {
+      Frame& frame = frames_[depth];
+      frame.arc = arc;
+      frame.vertex = vertex;
+      frame.note = walks.column;
+      frame.after = walks.of_two_hops;
+    }
+    toggle(depth, vertex, walks.column);
+    return {tables_.out_offsets[vertex], tables_.out_offsets[vertex + 1]};
+  }
+
+  KOKKOS_FUNCTION void leave(Index depth) {
+    team_.sync();
+    toggle(depth, frames_[depth].vertex, frames_[depth].note);
+  }
+
+  KOKKOS_FUNCTION Move examine(Index depth, Span& arcs) {
+    const Index left = task_.max_hops - depth - 1;
+    if (left <= (has_pairs_ ? 3 : 2)) {
+      const Index size = Kokkos::min(arcs.size(), 256 * team_.size());
+      for (Index i = team_.rank(); i < size; i += team_.size()) {
+        close(tables_.heads[arcs.begin + i], left);
+      }
+      arcs.begin += size;
+      steps += size / team_.size();
+      return Move::stay;
+    }
+    const Vertex next = tables_.heads[arcs.begin++];
+    if (next == local_root) {
+      if (team_.leads()) bins_.template add_one<Exec>(team_.id(), depth + 1);
+      return Move::stay;
+    }
+    return (marks_[next] & 1) == 0 && tables_.walks[next].hops <= left ? Move::descend : Move::stay;
+  }
+
+  KOKKOS_FUNCTION void finish() const {
+    for (int spare = 0; spare < 4; ++spare) {
+      if (spare < task_.max_hops) bins_.add(team_.id(), task_.max_hops - spare, {cycles_[spare]});
+    }
+  }
+
+ private:
+  /// Puts a vertex on the path or takes it off.
+  KOKKOS_FUNCTION void toggle(Index depth, Vertex vertex, Index column) {
+    const std::uint32_t bit = 1U << depth;
+    if (team_.leads()) marks_[vertex] ^= 1;
+    if (depth > 0 && column >= 0) closers_ ^= bit;
+    if (column >= 0 || has_pairs_) {
+      const Index end = tables_.in_offsets[vertex + 1];
+      for (Index i = tables_.in_offsets[vertex] + team_.rank(); i < end; i += team_.size()) {
+        marks_[tables_.tails[i]] ^= bit;
+      }
+    }
+    team_.sync();
+  }
+
+  /// Counts the ways to the root that go to `next` and then take at most `left` hops.
+  KOKKOS_FORCEINLINE_FUNCTION void close(Vertex next, Index left) {
+    const std::uint32_t marks = marks_[next];
+    const auto walks = tables_.walks[next];
+    const bool is_free = (marks & 1) == 0;
+    const Index none = next == local_root ? 1 : 0;
+    const Index one = is_free && walks.column >= 0 ? 1 : 0;
+    const Index two = is_free ? walks.of_two_hops - count_bits(marks & closers_) : 0;
+    if (left == 3) {
+      add(none, one, two, is_free && walks.of_three_hops > 0 ? three_hops(next, marks, walks) : 0);
+    } else if (left == 2) {
+      add(0, none, one, two);
+    } else {
+      add(0, 0, left == 1 ? none : 0, left == 1 ? one : none);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(Index short3, Index short2, Index short1, Index longest) {
+    cycles_[3] += short3;
+    cycles_[2] += short2;
+    cycles_[1] += short1;
+    cycles_[0] += longest;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::uint32_t pair(Vertex from, Index column) const {
+    return tables_.pairs[std::size_t(column) * vertex_count_ + from];
+  }
+
+  /// The walks next -> x -> y -> root with x and y off the path, `next` included.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index
+  three_hops(Vertex next, std::uint32_t marks, const ClosingTables::Walks& walks) const {
+    const bool is_closer = walks.column >= 0;
+    // Those with y on the path.
+    std::uint32_t touching = is_closer ? pair(next, walks.column) / 2 : 0;
+    for (std::uint32_t depths = closers_; depths != 0; depths &= depths - 1) {
+      touching += pair(next, frames_[lowest_bit(depths)].note) / 2;
+    }
+    // Those with only x on the path.
+    for (std::uint32_t depths = marks; depths != 0; depths &= depths - 1) {
+      const Frame& x = frames_[lowest_bit(depths)];
+      touching += x.after - count_bits(marks_[x.vertex] & closers_);
+      if (is_closer) touching -= pair(x.vertex, walks.column) % 2;
+    }
+    return walks.of_three_hops - static_cast<Index>(touching);
+  }
+
+  const Team& team_;
+  const Task& task_;
+  std::uint32_t* marks_;
+  /// A frame's note is its vertex's column, and `after` its walks of two hops.
+  Frame* frames_;
+  Bins bins_;
+  ClosingTables tables_;
+  Index vertex_count_ = 0;
+  bool has_pairs_ = false;
+  /// The depths of the path's vertices that have an arc to the root.
+  std::uint32_t closers_ = 0;
+  /// By how many hops they fall short of the bound.
+  Kokkos::Array<std::uint64_t, 4> cycles_ = {};
+};
+
+}  // namespace cycle_enum::detail

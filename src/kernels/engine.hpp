@@ -1,0 +1,239 @@
+// The pipeline: starts -> cycle unions -> work queue -> solvers. It serves every rule (rules.hpp),
+// and keeps its memory from one run to the next.
+#pragma once
+
+#include <cycle_enum/kernels/merger.hpp>
+#include <cycle_enum/kernels/prepare.hpp>
+#include <cycle_enum/kernels/searcher.hpp>
+#include <cycle_enum/kernels/settings.hpp>
+#include <cycle_enum/kernels/union_kernel.hpp>
+
+#include <Kokkos_Profiling_ScopedRegion.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+namespace cycle_enum::detail {
+
+/// The starts of a run, and the size of the graph that they search.
+struct Starts {
+  Index count;
+  Vertex vertices;
+  /// No start reads more arcs than this on one side.
+  Index arcs;
+  /// Finds the strongly connected components. Called once the search has cost more than that will.
+  std::function<Components()> find_components = {};
+};
+
+template <class Exec>
+class Engine {
+ public:
+  using Run = detail::Run<typename Exec::memory_space>;
+
+  Engine(const Exec& exec, const Query& query)
+      : exec_(exec),
+        settings_(settings_for(exec, query)),
+        merger_(exec, share_of(settings_, 2)),
+        searcher_(exec, share_of(settings_, 8)) {}
+
+  template <class Rule>
+  void run(Rule rule, Starts starts, Run& run) {
+    const Kokkos::Profiling::ScopedRegion region("cycle_enum::engine");
+    status_ = {};
+    prepared_ = 0;
+    team_work_ = 0;
+    const auto slab =
+        static_cast<Index>(std::clamp<std::size_t>(settings_.memory / 256, 64, 1 << 22));
+    const Index size = std::min(slab, starts.count);
+    Ticket* tickets = tickets_.reserve(exec_, 2 * std::size_t(size));
+    for (Index first = 0; first < starts.count && run.goes_on();) {
+      const Index count = std::min(slab, starts.count - first);
+      Ticket* waiting = tickets;
+      Ticket* oversized = tickets + size;
+      Index left = screen(rule, first, count, run.shard, oversized, waiting);
+      first += count;
+      for (int tier = 0; left > 0 && run.goes_on(); ++tier) {
+        left = run_tier(rule, starts, tier,
+                        {waiting, oversized, left, double(first) / starts.count}, run);
+        std::swap(waiting, oversized);
+      }
+    }
+    run.queued = 1;
+    solve(run);
+  }
+
+ private:
+  /// Teams of one size, with tables of one size. Each tier's are larger than the last one's.
+  struct Tier {
+    Buffer<std::byte, Exec> memory{"cycle_enum::union_spaces"};
+    Capacity capacity = {};
+    std::size_t bytes_each = 0;
+    int teams = 0;
+    int cleared_teams = 0;
+  };
+
+  struct Tickets {
+    Ticket* waiting;
+    Ticket* oversized;
+    Index count;
+    /// The share of all starts that is done when these are.
+    double done_after;
+  };
+
+  static constexpr Index most_per_claim = 16;
+
+  static Settings share_of(Settings settings, int divisor) {
+    settings.memory /= divisor;
+    return settings;
+  }
+
+  template <class Rule>
+  Index screen(const Rule& rule, Index first, Index count, Shard shard, Ticket* scratch,
+               Ticket* packed) const {
+    Kokkos::parallel_for("cycle_enum::screen_starts", indices_below(exec_, count),
+                         ScreenStarts<Rule>{rule, first, shard, scratch});
+    Index kept = 0;
+    Kokkos::parallel_scan("cycle_enum::pack_starts", indices_below(exec_, count),
+                          PackTickets{scratch, packed}, kept);
+    return kept;
+  }
+
+  template <bool Ordered>
+  Tier& provide_tier(int index, const Starts& starts, Index tickets) {
+    const std::size_t memory = settings_.memory / 8;
+    if (std::ssize(tiers_) <= index) tiers_.resize(index + 1);
+    Tier& tier = tiers_[index];
+    const Capacity capacity = tier_capacity(exec_, settings_, index, starts.vertices, starts.arcs);
+    const std::size_t bytes = own_lines(bytes_of<UnionSpace<Ordered>>(capacity));
+    const int wanted = settings_.tuning.teams > 0 ? settings_.tuning.teams
+                                                  : resident_teams(exec_, capacity.team_size);
+    tier.teams = static_cast<int>(std::clamp<std::size_t>(
+        std::min<std::size_t>(memory, std::size_t{4} << 30) / bytes, 1, std::min(wanted, tickets)));
+    if (bytes != tier.bytes_each || capacity != tier.capacity ||
+        tier.teams * bytes > tier.memory.bytes()) {
+      tier.cleared_teams = 0;
+      std::size_t held = tier.teams * bytes;
+      for (Tier& other : tiers_) {
+        if (&other != &tier && (held += other.memory.bytes()) > memory) other = {};
+      }
+    }
+    tier.capacity = capacity;
+    tier.bytes_each = bytes;
+    tier.memory.reserve(exec_, tier.teams * bytes);
+    return tier;
+  }
+
+  /// Queues the problems of the tickets that fit this tier. Returns how many do not.
+  template <class Rule>
+  Index run_tier(Rule& rule, Starts& starts, int index, const Tickets& tickets, Run& run) {
+    Tier& tier = provide_tier<Rule::ordered>(index, starts, tickets.count);
+    const int team_size = tier.capacity.team_size;
+    const Index per_claim =
+        index > 0 ? 1 : std::clamp(tickets.count / (256 * tier.teams), 1, most_per_claim);
+    Ticket* returned = returned_.reserve(exec_, std::size_t(tier.teams) * most_per_claim);
+    if (cells_.size() == 0)
+      provide_queue(first_queue_bytes(exec_, settings_, starts.count, starts.arcs));
+    const double done_before = run.queued;
+    status_.oversized = 0;
+    for (Index next = 0; next < tickets.count && run.goes_on();) {
+      const QueueView queue{device_status_.upload(exec_, &status_, 1),
+                            cells_.data(),
+                            cell_count_,
+                            items_.data(),
+                            returned,
+                            tickets.oversized,
+                            std::min<std::size_t>(settings_.memory / 256, 1 << 25)};
+      launch_teams(
+          "cycle_enum::find_unions", exec_, tier.teams, team_size,
+          FindUnions<Exec, Rule>{rule, run.task, tier.capacity, tier.memory.data(), tier.bytes_each,
+                                 tier.cleared_teams, tickets.waiting + next, tickets.count - next,
+                                 per_claim, work_per_launch<Exec>(team_size), queue},
+          sizeof(UnionCounters));
+      tier.cleared_teams = std::max(tier.cleared_teams, tier.teams);
+      status_ = download(exec_, queue.status);
+      next = std::min(tickets.count, next + status_.claimed) - status_.returned;
+      copy(exec_, returned, tickets.waiting + next, status_.returned);
+      run.queued =
+          std::max(run.queued, done_before + (tickets.done_after - done_before) *
+                                                 (next - status_.oversized) / tickets.count);
+      team_work_ += static_cast<double>(status_.work) / tier.teams / team_size;
+      after_launch(team_size, run);
+      const bool much_is_left = run.queued < 0.5;
+      if (starts.find_components && much_is_left &&
+          components_pay<Exec>(team_work_, starts.vertices, starts.arcs)) {
+        rule.components = std::exchange(starts.find_components, nullptr)();
+      }
+    }
+    return status_.oversized;
+  }
+
+  [[nodiscard]] Index queued_problems() const {
+    return static_cast<Index>(status_.reserved >> QueueStatus::cell_bits) - status_.returned;
+  }
+
+  /// Prepares the new problems, and solves all if the queue is full or somebody waits for records.
+  void after_launch(int team_size, Run& run) {
+    run.histogram.add(run.task.start_hops + 1, status_.direct_cycles);
+    const Index problems = queued_problems();
+    if (problems > prepared_ && run.task.goal != Goal::unions) {
+      prepare_tables(exec_, run.task, items_.data() + prepared_, problems - prepared_, team_size);
+    }
+    prepared_ = problems;
+    if (status_.returned > 0 || run.consume) {
+      const std::size_t wanted = status_.wanted_cells * sizeof(Problem);
+      solve(run);
+      // A queue that holds too few problems leaves teams without one.
+      const std::size_t bytes = cell_count_ * sizeof(Problem);
+      const bool too_few =
+          problems < 16 * resident_teams(exec_, team_size) && settings_.tuning.queue_size == 0;
+      if (wanted > 0)
+        provide_queue(
+            std::max({wanted, bytes,
+                      too_few ? std::min(4 * bytes, largest_queue_bytes<Exec>(settings_)) : 0}));
+    }
+    status_ = {
+        .reserved = status_.reserved, .oversized = status_.oversized, .demand = status_.demand};
+  }
+
+  void provide_queue(std::size_t bytes) {
+    cell_count_ = bytes / sizeof(Problem) + 1;
+    cells_.reserve(exec_, cell_count_);
+    // A record is at least two cells long.
+    items_.reserve(exec_, cell_count_ / 2 + 1);
+  }
+
+  void solve(Run& run) {
+    const Problems problems{items_.data(), queued_problems(), status_.demand};
+    if (problems.count > 0 && run.task.goal == Goal::unions) {
+      run.inspect(problems);
+    } else {
+      if (problems.demand.merge.vertices > 0 && run.goes_on()) merger_.solve(problems, run);
+      if (problems.demand.closing.vertices > 0 && run.goes_on()) searcher_.close(problems, run);
+      if (problems.demand.enumerate.vertices > 0 && run.goes_on())
+        searcher_.enumerate(problems, run);
+    }
+    run.solved = run.queued;
+    status_ = {.oversized = status_.oversized};
+    prepared_ = 0;
+  }
+
+  Exec exec_;
+  Settings settings_;
+  Merger<Exec> merger_;
+  Searcher<Exec> searcher_;
+  std::vector<Tier> tiers_;
+  Buffer<Ticket, Exec> tickets_{"cycle_enum::starts"};
+  Buffer<Ticket, Exec> returned_{"cycle_enum::returned_starts"};
+  Buffer<Problem, Exec> cells_{"cycle_enum::queue"};
+  Buffer<Problem*, Exec> items_{"cycle_enum::queue_items"};
+  Buffer<QueueStatus, Exec> device_status_{"cycle_enum::queue_status"};
+  std::size_t cell_count_ = 0;
+  QueueStatus status_;
+  /// The queued problems whose tables are filled.
+  Index prepared_ = 0;
+  /// The arcs that a thread has read so far.
+  double team_work_ = 0;
+};
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,78 @@
+// Searching and grouping ranges of indices, on the host or the device.
+#pragma once
+
+#include <cycle_enum/types.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+#include <limits>
+
+namespace cycle_enum::detail {
+
+inline constexpr Index infinite = std::numeric_limits<Index>::max();
+
+struct Span {
+  Index begin = 0;
+  Index end = 0;
+
+  [[nodiscard]] KOKKOS_FUNCTION Index size() const { return end - begin; }
+};
+
+/// The first index of `span` that is not `before`, which must hold for a prefix.
+template <class Before>
+KOKKOS_INLINE_FUNCTION Index bisect(Span span, const Before& before) {
+  Index first = span.begin;
+  Index count = span.size();
+  if (count <= 0) return first;
+  // Written so that the compiler selects instead of branching.
+  while (count > 1) {
+    const Index half = count / 2;
+    first = before(first + half - 1) ? first + half : first;
+    count -= half;
+  }
+  return first + (before(first) ? 1 : 0);
+}
+
+/// As bisect, but faster where the answer is near the beginning.
+template <class Before>
+KOKKOS_INLINE_FUNCTION Index gallop(Span span, const Before& before) {
+  for (std::int64_t step = 1; step < span.size(); step *= 4) {
+    const auto probe = static_cast<Index>(span.begin + step - 1);
+    if (!before(probe)) return bisect({span.begin, probe}, before);
+    span.begin = probe + 1;
+  }
+  return bisect(span, before);
+}
+
+KOKKOS_INLINE_FUNCTION std::uint64_t scramble(std::uint64_t value) {
+  value *= 0x9e3779b97f4a7c15;
+  value = (value ^ (value >> 32)) * 0xd6e8feb86659fd93;
+  return value ^ (value >> 32);
+}
+
+/// A few vertices in ascending order.
+struct VertexSet {
+  const Vertex* vertices = nullptr;
+  Index size = 0;
+
+  [[nodiscard]] KOKKOS_FUNCTION bool has(Vertex vertex) const {
+    const Index at = bisect({0, size}, [&](Index i) { return vertices[i] < vertex; });
+    return at < size && vertices[at] == vertex;
+  }
+};
+
+/// A team's counting sort: calls `place(item, position)` so that the items of key k take the
+/// positions offsets[k] .. offsets[k + 1).
+template <class Team, class KeyOf, class Place>
+KOKKOS_FUNCTION void group_by(const Team& team, Index items, Index keys, Index* offsets,
+                              const KeyOf& key_of, const Place& place) {
+  Index* ends = offsets + 1;
+  team.for_each(keys + 1, [&](Index key) { offsets[key] = 0; });
+  team.for_each(items, [&](Index item) { team.add(ends[key_of(item)], 1); });
+  team.scan(
+      keys, [&](Index key) { return ends[key]; }, [&](Index key, Index sum) { ends[key] = sum; });
+  team.for_each(items, [&](Index item) { place(item, team.add(ends[key_of(item)], 1)); });
+}
+
+}  // namespace cycle_enum::detail

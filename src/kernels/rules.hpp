@@ -1,0 +1,166 @@
+// Which arcs the paths of a start may use. A rule has:
+//   ordered                       whether a path's events must increase in time
+//   screen(i)                     start i, or nothing if a glance shows that it has no cycle
+//   open(ticket)                  that start's ends and window
+//   slice(side, vertex, events)   the positions of a vertex's arcs within a range of events
+//   arc(side, position)           the arc at a position
+//   allows(start, arc)            whether the start may use it
+#pragma once
+
+#include <cycle_enum/graph.hpp>
+#include <cycle_enum/kernels/ranges.hpp>
+
+namespace cycle_enum::detail {
+
+/// Sides index pairs of arrays: a path grows forward from its head and backward from its root.
+inline constexpr int forward = 0;
+inline constexpr int backward = 1;
+
+/// A start while it waits.
+struct alignas(8) Ticket {
+  Index id = -1;
+  Index window_end = 0;
+};
+
+struct Start {
+  Index id;
+  Vertex head;
+  Vertex root;
+  Span window;
+};
+
+/// Each vertex's strongly connected component, once the engine has found them worth finding.
+struct Components {
+  const Index* labels = nullptr;
+
+  [[nodiscard]] KOKKOS_FUNCTION bool may_join(Vertex a, Vertex b) const {
+    return labels == nullptr || labels[a] == labels[b];
+  }
+};
+
+/// Simple mode. A start is a root vertex, and owns the cycles on which it has the highest rank.
+struct StaticRule {
+  static constexpr bool ordered = false;
+  /// The rank of a vertex that lacks in- or out-edges.
+  static constexpr std::uint32_t trimmed = 0xffffffff;
+
+  Kokkos::Array<const Index*, 2> offsets;
+  Kokkos::Array<const Vertex*, 2> neighbors;
+  /// Null where the roots are `through`: each then owns the cycles without an earlier one.
+  const std::uint32_t* ranks = nullptr;
+  VertexSet through = {};
+  Components components = {};
+
+  template <class Space>
+  explicit StaticRule(const Graph<Space>& graph)
+      : offsets{graph.out().offsets.data(), graph.in().offsets.data()},
+        neighbors{graph.out().neighbors.data(), graph.in().neighbors.data()} {}
+
+  /// Hubs rank highest, so that they leave every other search. Ties fall at random, or the roots
+  /// along a path would each search all of it.
+  [[nodiscard]] KOKKOS_FUNCTION std::uint32_t rank_of(Vertex vertex) const {
+    const float walks = static_cast<float>(slice(forward, vertex, {}).size()) *
+                        static_cast<float>(slice(backward, vertex, {}).size());
+    if (walks == 0) return trimmed;
+    constexpr std::uint32_t tie_bits = (1 << 19) - 1;
+    return (Kokkos::bit_cast<std::uint32_t>(walks) & ~tie_bits) | (scramble(vertex) & tie_bits);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i) const {
+    return ranks != nullptr && ranks[i] == trimmed ? Ticket{} : Ticket{i};
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket ticket) const {
+    const Vertex root = ranks != nullptr ? ticket.id : through.vertices[ticket.id];
+    return {ticket.id, root, root, {}};
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Span slice(int side, Vertex vertex, Span /*events*/) const {
+    return {offsets[side][vertex], offsets[side][vertex + 1]};
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Incidence arc(int side, Index position) const {
+    return {0, neighbors[side][position]};
+  }
+  [[nodiscard]] KOKKOS_FUNCTION bool allows(const Start& start, Incidence arc) const {
+    if (ranks == nullptr) return !VertexSet{through.vertices, start.id}.has(arc.neighbor);
+    const auto order = [&](Vertex v) { return std::uint64_t{ranks[v]} << 32 | std::uint32_t(v); };
+    return order(arc.neighbor) <= order(start.root) &&
+           components.may_join(arc.neighbor, start.root);
+  }
+};
+
+/// The timed modes. A start is an event, and its paths use the events in the window after it.
+template <bool Ordered>
+struct TimedRule {
+  static constexpr bool ordered = Ordered;
+
+  Kokkos::Array<const Index*, 2> offsets;
+  Kokkos::Array<const Incidence*, 2> entries;
+  const Vertex* sources;
+  const Vertex* targets;
+  const Time* times;
+  const Index* previous;
+  Index event_count;
+  Duration window;
+  /// If not null, start i is the event chosen[i].
+  const Index* chosen = nullptr;
+  VertexSet banned = {};
+  /// Opens the window before the event too, and keeps repeats. A union then holds every event that
+  /// may share a cycle with this one.
+  bool surrounds = false;
+  Components components = {};
+
+  template <class Space>
+  TimedRule(const Graph<Space>& graph, Duration width)
+      : offsets{graph.timeline().out.offsets.data(), graph.timeline().in.offsets.data()},
+        entries{graph.timeline().out.entries.data(), graph.timeline().in.entries.data()},
+        sources(graph.timeline().sources.data()),
+        targets(graph.timeline().targets.data()),
+        times(graph.timeline().times.data()),
+        previous(graph.timeline().previous.data()),
+        event_count(graph.event_count()),
+        window(width) {}
+
+  [[nodiscard]] KOKKOS_FUNCTION bool in_reach(Index earlier, Index later) const {
+    return Duration(times[later]) - Duration(times[earlier]) <= window;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i) const {
+    const Index event = chosen != nullptr ? chosen[i] : i;
+    const auto goes_on = [&](int side, Vertex vertex) {
+      const Index end = offsets[side][vertex + 1];
+      const Index next = bisect({offsets[side][vertex], end},
+                                [&](Index at) { return entries[side][at].event <= event; });
+      return !banned.has(vertex) && next < end && in_reach(event, entries[side][next].event);
+    };
+    if (!surrounds && !(goes_on(forward, targets[event]) && goes_on(backward, sources[event]))) {
+      return {};
+    }
+    return {event, gallop({event + 1, event_count}, [&](Index e) { return in_reach(event, e); })};
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket ticket) const {
+    const Index event = ticket.id;
+    const Index begin =
+        surrounds ? bisect({0, event}, [&](Index e) { return !in_reach(e, event); }) : event + 1;
+    return {event, targets[event], sources[event], {begin, ticket.window_end}};
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Span slice(int side, Vertex vertex, Span events) const {
+    const Incidence* list = entries[side];
+    const Index end = offsets[side][vertex + 1];
+    const Index first = bisect({offsets[side][vertex], end},
+                               [&](Index at) { return list[at].event < events.begin; });
+    return {first, gallop({first, end}, [&](Index at) { return list[at].event < events.end; })};
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Incidence arc(int side, Index position) const {
+    return entries[side][position];
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION bool allows(const Start& start, Incidence arc) const {
+    // Where order plays no part, an edge's first event in the window stands for the edge.
+    if (!Ordered && !surrounds && previous[arc.event] >= start.window.begin) return false;
+    return components.may_join(arc.neighbor, start.root) && !banned.has(arc.neighbor);
+  }
+};
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,85 @@
+// The engine's default sizes. They depend on the machine and the size of the job, and were measured
+// with the benchmark's sweeps.
+#pragma once
+
+#include <cycle_enum/kernels/run.hpp>
+#include <cycle_enum/kernels/union_space.hpp>
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace cycle_enum::detail {
+
+/// Kokkos has no portable way to ask this.
+template <class Exec>
+std::size_t installed_memory([[maybe_unused]] const Exec& exec) {
+#ifdef KOKKOS_ENABLE_CUDA
+  if constexpr (!runs_on_host<Exec>) return exec.cuda_device_prop().totalGlobalMem;
+#endif
+  return std::size_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+}
+
+template <class Exec>
+Settings settings_for(const Exec& exec, const Query& query) {
+  return {query.scheduler, query.memory_limit > 0 ? query.memory_limit : installed_memory(exec) / 2,
+          query.tuning};
+}
+
+/// Most unions are small. A GPU's first tier is one warp with a small table, and the later ones
+/// have more threads as well as more room. A CPU's thread can afford a large table at once.
+template <class Exec>
+Capacity tier_capacity(const Exec& exec, const Settings& settings, int tier, Vertex vertices,
+                       Index arcs) {
+  constexpr std::size_t bytes_per_vertex = 512;
+  const std::size_t affordable =
+      std::max<std::size_t>(settings.memory / 8 / bytes_per_vertex / 16, 4);
+  const auto size = static_cast<std::int64_t>(
+      std::min<std::size_t>(runs_on_host<Exec> ? 1 << 15 : 1 << 9, affordable)
+      << std::min(4 * tier, 32));
+  Capacity capacity{};
+  capacity.team_size = team_size_for(exec, tier == 0 ? settings.tuning.team_size : 0,
+                                     tier == 0   ? 32
+                                     : tier == 1 ? 256
+                                                 : largest_team);
+  if (runs_on_host<Exec>) capacity.team_size = team_size_for(exec, settings.tuning.team_size, 1);
+  // Rounded up, so that a graph that changes a little keeps its tables.
+  const auto rounded = [](std::int64_t n) { return std::int64_t(std::bit_ceil(std::uint64_t(n))); };
+  const std::int64_t slots = 2 * (size + capacity.team_size);
+  capacity.direct = rounded(vertices) <= 2 * size;
+  capacity.slots = static_cast<Index>(
+      std::min<std::int64_t>(capacity.direct ? rounded(vertices) : slots, max_vertices));
+  capacity.vertices = capacity.direct ? capacity.slots : static_cast<Index>(size);
+  capacity.arcs =
+      static_cast<Index>(std::min({4 * size, rounded(2L * arcs), std::int64_t{max_events}}));
+  return capacity;
+}
+
+/// The arcs that a team reads before it ends the launch: some tens of milliseconds.
+template <class Exec>
+std::int64_t work_per_launch(int team_size) {
+  return runs_on_host<Exec> ? 1 << 23 : std::int64_t{team_size} << 14;
+}
+
+template <class Exec>
+std::size_t largest_queue_bytes(const Settings& settings) {
+  return std::min<std::size_t>(settings.memory / 8, std::size_t{runs_on_host<Exec> ? 1 : 2} << 30);
+}
+
+template <class Exec>
+std::size_t first_queue_bytes(const Exec& exec, const Settings& settings, Index starts,
+                              Index arcs) {
+  if (settings.tuning.queue_size > 0) return settings.tuning.queue_size * sizeof(Index);
+  const std::size_t usual = runs_on_host<Exec> ? std::size_t(exec.concurrency()) << 21 : 1 << 29;
+  const std::size_t enough = 256 * std::min(std::size_t(starts) * arcs, usual);
+  return std::min({usual, enough, largest_queue_bytes<Exec>(settings)});
+}
+
+/// Whether a thread that has read `work` arcs has spent as long as finding the components takes.
+template <class Exec>
+bool components_pay(double work, Vertex vertices, Index arcs) {
+  return work * (runs_on_host<Exec> ? 0.25 : 64) > double(vertices) + arcs;
+}
+
+}  // namespace cycle_enum::detail

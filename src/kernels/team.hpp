@@ -1,0 +1,207 @@
+// What the threads of a team do together. Kernels are written against this class alone, so that a
+// team of one, as on a CPU, compiles to plain loops without barriers or atomics.
+#pragma once
+
+#include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/types.hpp>
+
+#include <Kokkos_Core.hpp>
+#include <Kokkos_NestedSort.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <type_traits>
+
+namespace cycle_enum::detail {
+
+// Checked builds let host teams have several threads, to test the barriers without a GPU.
+#ifdef CYCLE_ENUM_HOST_TEAMS
+template <class Exec>
+inline constexpr bool works_alone = false;
+#else
+template <class Exec>
+inline constexpr bool works_alone = runs_on_host<Exec>;
+#endif
+
+inline constexpr int largest_team = 1024;
+
+template <class Exec>
+using TeamPolicy = Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>,
+                                      Kokkos::LaunchBounds<largest_team, 1>>;
+template <class Exec>
+using Member = typename TeamPolicy<Exec>::member_type;
+
+/// Reads what another team may be writing.
+template <class T>
+KOKKOS_INLINE_FUNCTION T peek(const T& shared) {
+  return *static_cast<const volatile T*>(&shared);
+}
+
+template <class Exec, bool Alone = works_alone<Exec>>
+class Team {
+ public:
+  static constexpr bool alone = Alone;
+
+  KOKKOS_FUNCTION explicit Team(const Member<Exec>& member) : member_(member) {}
+
+  [[nodiscard]] KOKKOS_FUNCTION int rank() const { return Alone ? 0 : member_.team_rank(); }
+  [[nodiscard]] KOKKOS_FUNCTION int size() const { return Alone ? 1 : member_.team_size(); }
+  [[nodiscard]] KOKKOS_FUNCTION bool leads() const { return rank() == 0; }
+  /// Where each thread works alone, each counts as a team.
+  [[nodiscard]] KOKKOS_FUNCTION int id() const {
+    return Alone ? member_.league_rank() * member_.team_size() + member_.team_rank()
+                 : member_.league_rank();
+  }
+
+  /// The team's one block of scratch memory, uninitialised.
+  template <class Shared>
+  [[nodiscard]] KOKKOS_FUNCTION Shared& shared() const {
+    return *static_cast<Shared*>(
+        member_.team_shmem().get_shmem_aligned(sizeof(Shared), alignof(Shared)));
+  }
+
+  KOKKOS_FUNCTION void sync() const {
+    if constexpr (!Alone) member_.team_barrier();
+  }
+
+  /// Runs `step` on one thread, after all earlier reads and before all later ones.
+  template <class Step>
+  KOKKOS_FUNCTION void once(const Step& step) const {
+    sync();
+    if (leads()) step();
+    sync();
+  }
+
+  /// Runs `step` on one thread and gives all threads its result, of at most 8 bytes.
+  template <class Step>
+  [[nodiscard]] KOKKOS_FUNCTION auto agree(const Step& step) const {
+    decltype(step()) value{};
+    if (leads()) value = step();
+    if constexpr (!Alone) member_.team_broadcast(value, 0);
+    return value;
+  }
+
+  /// Reads a value that the next loop may change.
+  template <class T>
+  [[nodiscard]] KOKKOS_FUNCTION T read(const T& shared) const {
+    const T value = shared;
+    sync();
+    return value;
+  }
+
+  /// Shares out [0, count), and ends with a barrier.
+  template <class Size, class Body>
+  KOKKOS_FUNCTION void for_each(Size count, const Body& body) const {
+    for (Size i = rank(); i < count; i += size()) body(i);
+    sync();
+  }
+
+  /// Calls `place(i, sum of the sizes before i)` and returns the sum of all.
+  template <class SizeOf, class Place>
+  // NOLINTNEXTLINE(modernize-use-nodiscard): callers that know the sum ignore it.
+  KOKKOS_FUNCTION Index scan(Index count, const SizeOf& size_of, const Place& place) const {
+    Index total = 0;
+    const auto step = [&](Index i, Index& sum, bool final) {
+      const Index size = size_of(i);
+      if (final) place(i, sum);
+      sum += size;
+    };
+    if constexpr (Alone) {
+      for (Index i = 0; i < count; ++i) step(i, total, true);
+    } else {
+      Kokkos::parallel_scan(Kokkos::TeamThreadRange(member_, count), step, total);
+      sync();
+    }
+    return total;
+  }
+
+  template <class T, class Less>
+  KOKKOS_FUNCTION void sort(T* items, Index count, const Less& less) const {
+    if constexpr (Alone) {
+      KOKKOS_IF_ON_HOST((std::sort(items, items + count, less);))
+    } else {
+      using Items = Kokkos::View<T*, typename Exec::memory_space, Kokkos::MemoryUnmanaged>;
+      Kokkos::Experimental::sort_team(member_, Items(items, count), less);
+      sync();
+    }
+  }
+
+  // Updates of memory that only this team touches. Those with a result return the old value.
+
+  template <class T>
+  static KOKKOS_FUNCTION T add(T& target, T amount) {
+    if constexpr (Alone) return exchange(target, target + amount);
+    return Kokkos::atomic_fetch_add(&target, amount);
+  }
+
+  template <class T>
+  static KOKKOS_FUNCTION T exchange(T& target, T value) {
+    if constexpr (Alone) {
+      const T old = target;
+      target = value;
+      return old;
+    }
+    return Kokkos::atomic_exchange(&target, value);
+  }
+
+  template <class T>
+  static KOKKOS_FUNCTION T raise(T& target, T value) {
+    if constexpr (Alone) return exchange(target, Kokkos::max(target, value));
+    return Kokkos::atomic_fetch_max(&target, value);
+  }
+
+  static KOKKOS_FUNCTION void set_bits(std::uint64_t& target, std::uint64_t bits) {
+    if constexpr (Alone) {
+      target |= bits;
+    } else {
+      Kokkos::atomic_or(&target, bits);
+    }
+  }
+
+  /// Writes `value` if `target` is zero.
+  static KOKKOS_FUNCTION Index claim(Index& target, Index value) {
+    const Index old = target;
+    if (old != 0) return old;
+    if constexpr (Alone) return exchange(target, value);
+    return Kokkos::atomic_compare_exchange(&target, Index{0}, value);
+  }
+
+ private:
+  const Member<Exec>& member_;
+};
+
+/// The most teams of `team_size` threads that run at one time.
+template <class Exec>
+int resident_teams(const Exec& exec, int team_size) {
+  // A GPU holds half its nominal threads at our register count, and whole warps only.
+  const int teams = runs_on_host<Exec> ? exec.concurrency() / team_size
+                                       : exec.concurrency() / (2 * std::max(team_size, 32));
+  return std::max(teams, 1);
+}
+
+/// `wanted` if given, else `usual`, cut down to a size that the space allows.
+template <class Exec>
+int team_size_for(const Exec& exec, int wanted, int usual) {
+  if (works_alone<Exec>) return 1;
+  // Kokkos's team scan needs a power of two.
+  const auto size = static_cast<unsigned>(wanted > 0 ? wanted : runs_on_host<Exec> ? 1 : usual);
+  return static_cast<int>(
+      Kokkos::bit_floor(std::min<unsigned>({size, largest_team, unsigned(exec.concurrency())})));
+}
+
+/// Launches `teams` teams, each with `shared_bytes` for Team::shared.
+template <class Exec, class Kernel>
+void launch_teams(const char* label, const Exec& exec, int teams, int team_size,
+                  const Kernel& kernel, std::size_t shared_bytes = 0) {
+  TeamPolicy<Exec> policy(exec, teams, team_size);
+  policy.set_chunk_size(1);
+  constexpr std::size_t alignment = 16;
+  if (shared_bytes > 0) policy.set_scratch_size(0, Kokkos::PerTeam(shared_bytes + alignment));
+  // The hint passes the kernel as an argument, which saves a copy and a wait for each launch.
+  Kokkos::parallel_for(label,
+                       Kokkos::Experimental::require(
+                           policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
+                       kernel);
+}
+
+}  // namespace cycle_enum::detail

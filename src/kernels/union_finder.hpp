@@ -1,0 +1,352 @@
+// Finds a start's cycle union: a small graph that holds every path from its head to its root.
+//
+// First the two ends grow towards each other through the graph, the cheaper one first, until their
+// depths add up to the length bound or one has nowhere to go. Every arc of a path is then among
+// those that they read. A second search, over these arcs alone and against the direction in which
+// they were found, keeps the ones that lead somewhere.
+#pragma once
+
+#include <cycle_enum/kernels/rules.hpp>
+#include <cycle_enum/kernels/union_space.hpp>
+
+namespace cycle_enum::detail {
+
+enum class Found { nothing, cycle_union, too_large };
+
+template <class Team, class Rule>
+class UnionFinder {
+  static constexpr bool ordered = Rule::ordered;
+  using Space = UnionSpace<ordered>;
+  using Node = typename Space::Node;
+
+ public:
+  KOKKOS_FUNCTION UnionFinder(const Team& team, const Rule& rule, const Task& task,
+                              const Capacity& capacity, const Space& space, UnionCounters& counters)
+      : team_(team), rule_(rule), task_(task), capacity_(capacity), space_(space), n_(counters) {}
+
+  /// Leaves the union in the space's LocalGraph, and its size in the counters.
+  KOKKOS_FUNCTION Found find(const Start& start) {
+    begin(start);
+    Found found = grow();
+    if (found == Found::cycle_union && !refine()) found = Found::nothing;
+    team_.sync();
+    team_.for_each(n_.touched, [&](Index i) { node(space_.touched[i]) = Node{}; });
+    return found;
+  }
+
+  /// The arcs read so far, over all starts.
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t work() const { return work_; }
+
+ private:
+  static constexpr int neither = -1;
+  static constexpr Index unmeasured = -1;
+
+  /// One end's progress. Two named members, because an indexed pair would leave the registers.
+  struct Side {
+    Index depth = 0;
+    Index frontier = 1;
+    Index volume = unmeasured;
+
+    /// The arcs read at earlier depths.
+    Index spent = 0;
+
+    /// An unmeasured frontier is taken to have an arc for each vertex.
+    [[nodiscard]] KOKKOS_FUNCTION Index next_cost() const {
+      return volume == unmeasured ? frontier : volume;
+    }
+    [[nodiscard]] KOKKOS_FUNCTION Index cost() const {
+      return next_cost() == 0 ? 0 : spent + next_cost();
+    }
+  };
+
+  template <int S>
+  KOKKOS_FUNCTION Side& side() {
+    return S == forward ? ahead_ : behind_;
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Index depth(int s) const {
+    return s == forward ? ahead_.depth : behind_.depth;
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Node& node(Index slot) const { return space_.nodes[slot]; }
+  [[nodiscard]] KOKKOS_FUNCTION Index slack(int s, Index event) const {
+    return s == forward ? start_.window.end - event : event - start_.id;
+  }
+
+  KOKKOS_FUNCTION void begin(const Start& start) {
+    start_ = start;
+    ahead_ = behind_ = Side{};
+    exhausted_ = neither;
+    round_ = 0;
+    if constexpr (ordered) start_.window.begin = task_.after(start.id);
+    team_.once([&] {
+      n_ = UnionCounters{};
+      n_.touched = Space::end_slots;
+      for (int s = forward; s <= backward; ++s) {
+        space_.touched[s] = space_.frontier[s][0] = s;
+        node(s).vertex_plus_one = 1 + (s == forward ? start.head : start.root);
+        node(s).level[s] = 1;
+        if constexpr (ordered) node(s).slack[s] = start.window.end - start.id;
+      }
+    });
+  }
+
+  KOKKOS_FUNCTION Found grow() {
+    while (exhausted_ == neither && ahead_.depth + behind_.depth < task_.max_hops) {
+      if (!(ahead_.cost() <= behind_.cost() ? advance<forward>() : advance<backward>())) {
+        return Found::too_large;
+      }
+    }
+    const bool joined =
+        exhausted_ == neither ? n_.met != 0 : node(1 - exhausted_).level[exhausted_] != 0;
+    return joined ? Found::cycle_union : Found::nothing;
+  }
+
+  /// Measures the side's frontier or, if that is done, expands it. False if there is no room.
+  template <int S>
+  KOKKOS_FUNCTION bool advance() {
+    Side& own = side<S>();
+    if (own.cost() == 0) {
+      exhausted_ = S;
+    } else if (own.volume == unmeasured) {
+      own.volume = measure<S>(own.frontier);
+    } else {
+      // Many arcs may be read and dropped, but not so many that a larger team would be quicker.
+      if (own.volume / 4 > capacity_.arcs) return false;
+      expand<S>(own);
+      own = {own.depth + 1, n_.frontier[S], unmeasured, own.spent + own.volume};
+      return team_.read(n_.overflowed) == 0;
+    }
+    return true;
+  }
+
+  /// The events that side S has yet to read at a vertex.
+  template <int S>
+  [[nodiscard]] KOKKOS_FUNCTION Span unread(const Node& at) const {
+    Span events = start_.window;
+    if constexpr (ordered && S == forward) {
+      if (at.scanned[S] != 0) events.end = at.scanned[S] - 1;
+      events.begin = task_.after(start_.window.end - at.slack[S]);
+    } else if constexpr (ordered) {
+      if (at.scanned[S] != 0) events.begin = at.scanned[S] - 1;
+      const Index departure = start_.id + at.slack[S];
+      if (departure < events.end) {
+        events.end = departure - gallop({0, departure}, [&](Index back) {
+                       return task_.times[departure - 1 - back] == task_.times[departure];
+                     });
+      }
+    }
+    return events;
+  }
+
+  template <int S>
+  KOKKOS_FUNCTION Index measure(Index frontier) {
+    FrontierSlice* slices = space_.slices[S];
+    work_ += frontier;
+    team_.for_each(frontier, [&](Index i) {
+      const Index slot = space_.frontier[S][i];
+      const Span events = unread<S>(node(slot));
+      slices[i] = {slot, rule_.slice(S, node(slot).vertex_plus_one - 1, events), 0,
+                   1 + (S == forward ? events.begin : events.end)};
+      if (i == 0) n_.frontier[S] = 0;
+    });
+    if (frontier == 1) return slices[0].positions.size();
+    return team_.scan(
+        frontier, [&](Index i) { return slices[i].positions.size(); },
+        [&](Index i, Index sum) { slices[i].offset = sum; });
+  }
+
+  template <int S>
+  KOKKOS_FUNCTION void expand(const Side& own) {
+    const FrontierSlice* slices = space_.slices[S];
+    const Index hop = own.depth + 1;
+    const bool last = hop + depth(1 - S) == task_.max_hops;
+    ++round_;
+    work_ += own.volume;
+    for (Index i = team_.rank(); i < own.frontier; i += team_.size()) {
+      if constexpr (ordered) node(slices[i].slot).scanned[S] = slices[i].scanned;
+      if constexpr (Team::alone) {
+        const FrontierSlice slice = slices[i];
+        for (Index at = slice.positions.begin; at < slice.positions.end; ++at) {
+          visit<S>(slice.slot, at, hop, last);
+        }
+      }
+    }
+    if constexpr (!Team::alone) {
+      // An arc for each thread, however the arcs are spread over the vertices.
+      team_.for_each(own.volume, [&](Index arc) {
+        const FrontierSlice& slice =
+            slices[bisect({1, own.frontier}, [&](Index i) { return slices[i].offset <= arc; }) - 1];
+        visit<S>(slice.slot, slice.positions.begin + arc - slice.offset, hop, last);
+      });
+    }
+  }
+
+  template <int S>
+  KOKKOS_FORCEINLINE_FUNCTION void visit(Index from, Index position, Index hop, bool last) {
+    const Incidence arc = rule_.arc(S, position);
+    const bool arrives = arc.neighbor == (S == forward ? start_.root : start_.head);
+    Index slot = 1 - S;
+    if (!arrives) {
+      if (arc.neighbor == (S == forward ? start_.head : start_.root)) return;
+      // The last level is the largest, and needs only what the other side has reached.
+      if (last) slot = look_up(arc.neighbor);
+      if (last && !joins(node(slot), 1 - S, arc.event, task_.max_hops - hop)) return;
+    }
+    if (!rule_.allows(start_, arc)) return;
+    if (!arrives && !last) slot = insert(arc.neighbor);
+    const Index index = slot < 0 ? infinite : team_.add(n_.candidates, 1);
+    if (index >= capacity_.arcs) {
+      n_.overflowed = 1;
+      return;
+    }
+    CandidateArc& candidate = space_.candidates[index];
+    candidate = {{from, from}, arc.event, hop, S, 0};
+    candidate.ends[1 - S] = slot;
+    Node& to = node(slot);
+    if (to.level[1 - S] != 0) n_.met = 1;
+    bool improved = team_.claim(to.level[S], hop + 1) == 0;
+    if constexpr (ordered) improved = improves(to, to.slack[S], slack(S, arc.event));
+    if (improved && slot >= Space::end_slots)
+      space_.frontier[S][team_.add(n_.frontier[S], 1)] = slot;
+  }
+
+  /// Raises a node's slack. True for the one thread that must put it into the next frontier.
+  KOKKOS_FUNCTION bool improves(Node& to, Index& best, Index slack) const {
+    return slack > best && team_.raise(best, slack) < slack &&
+           team_.exchange(to.queued, round_) != round_;
+  }
+
+  /// Whether side `s`, in at most `hops`, has a way to this node that goes with `event`.
+  [[nodiscard]] KOKKOS_FUNCTION bool joins(const Node& at, int s, Index event, Index hops) const {
+    if constexpr (ordered) {
+      if (at.slack[s] <= slack(s, event)) return false;
+    }
+    return at.level[s] != 0 && at.level[s] - 1 <= hops;
+  }
+
+  /// The vertex's slot, or the empty one where it would go.
+  [[nodiscard]] KOKKOS_FUNCTION Index look_up(Vertex vertex) const {
+    if (capacity_.direct) return Space::end_slots + vertex;
+    const std::uint64_t hash = std::uint32_t(std::uint32_t(vertex) * 0x9e3779b1U);
+    for (auto slot = static_cast<Index>(hash * capacity_.slots >> 32);;) {
+      const Vertex held = peek(node(Space::end_slots + slot).vertex_plus_one);
+      if (held == 0 || held == vertex + 1) return Space::end_slots + slot;
+      slot = slot + 1 == capacity_.slots ? 0 : slot + 1;
+    }
+  }
+
+  /// The vertex's slot, or -1 if the table is full.
+  KOKKOS_FUNCTION Index insert(Vertex vertex) {
+    for (;;) {
+      const Index slot = look_up(vertex);
+      if (node(slot).vertex_plus_one == vertex + 1) return slot;
+      if (peek(n_.touched) >= capacity_.vertices + Space::end_slots) return -1;
+      const Vertex held = team_.claim(node(slot).vertex_plus_one, vertex + 1);
+      if (held == vertex + 1) return slot;
+      if (held != 0) continue;
+      const Index index = team_.add(n_.touched, 1);
+      space_.touched[index] = slot;
+      return index < capacity_.vertices + Space::end_slots ? slot : -1;
+    }
+  }
+
+  /// At most the hops between a node and the end of side `s`.
+  [[nodiscard]] KOKKOS_FUNCTION Index least_hops(const Node& at, int s) const {
+    return at.level[s] != 0 ? at.level[s] - 1 : depth(s) + 1;
+  }
+
+  /// Whether the second search needs this arc. Makes its `hop` count from the other end.
+  KOKKOS_FUNCTION bool is_needed(CandidateArc& arc) const {
+    if (exhausted_ != neither) return arc.side == exhausted_;
+    const int other = 1 - arc.side;
+    const Node& far = node(arc.ends[other]);
+    const Index left = task_.max_hops - arc.hop;
+    if (left <= depth(other) && !joins(far, other, arc.event, left)) return false;
+    if (arc.side == forward) return true;
+    arc.hop = Kokkos::max(ahead_.depth, least_hops(far, forward)) + 1;
+    // The forward side may have read it too.
+    if constexpr (ordered) {
+      return far.scanned[forward] == 0 || arc.event < far.scanned[forward] - 1;
+    } else {
+      return least_hops(far, forward) >= ahead_.depth;
+    }
+  }
+
+  KOKKOS_FUNCTION void number(Index slot, Index local, int s, Index hops) const {
+    Node& at = node(slot);
+    const Index other_hops = least_hops(at, 1 - s);
+    at.local = local + 1;
+    space_.local.vertices[local] = {at.vertex_plus_one - 1, s == backward ? hops : other_hops, -1};
+    space_.local.notes[local].hops_from_head = s == backward ? other_hops : hops;
+  }
+
+  /// The second search. False if it finds no path.
+  KOKKOS_FUNCTION bool refine() {
+    const int s = exhausted_ == backward ? forward : backward;
+    team_.for_each(n_.candidates, [&](Index i) {
+      CandidateArc& arc = space_.candidates[i];
+      if (is_needed(arc)) arc.next_in_chain = team_.exchange(node(arc.ends[s]).chain, i + 1);
+    });
+    team_.once([&] {
+      n_.vertices = Space::end_slots;
+      number(s, s, s, 0);
+      if constexpr (ordered) node(s).refined_slack = infinite;
+      space_.frontier[0][0] = s;
+      n_.frontier[1] = 0;
+    });
+    for (Index hop = 1, frontier = 1; frontier > 0; ++hop) {
+      ++round_;
+      const Index* slots = hop % 2 == 1 ? space_.frontier[0] : space_.frontier[1];
+      team_.for_each(frontier, [&](Index i) {
+        if (i == 0) n_.frontier[1 - hop % 2] = 0;
+        follow_chain(node(slots[i]), s, hop);
+      });
+      frontier = team_.read(n_.frontier[hop % 2]);
+    }
+    team_.for_each(n_.arcs, [&](Index i) {
+      LocalArc& arc = space_.local.arcs[i];
+      arc = {node(arc.tail).local - 1, node(arc.head).local - 1, arc.event};
+    });
+    return node(1 - s).local != 0;
+  }
+
+  /// Takes the arcs that time allows out of a node's list, and keeps those within the bound.
+  KOKKOS_FUNCTION void follow_chain(Node& from, int s, Index hop) {
+    for (Index* link = &from.chain; *link != 0;) {
+      CandidateArc& arc = space_.candidates[*link - 1];
+      if constexpr (ordered) {
+        if (from.refined_slack <= slack(s, arc.event)) {
+          link = &arc.next_in_chain;
+          continue;
+        }
+      }
+      *link = arc.next_in_chain;
+      if (arc.hop - 1 > task_.max_hops - hop) continue;
+      space_.local.arcs[team_.add(n_.arcs, 1)] = {arc.ends[0], arc.ends[1], arc.event};
+      const Index slot = arc.ends[1 - s];
+      const bool is_end = slot < Space::end_slots;
+      Node& to = node(slot);
+      bool improved = team_.claim(to.local, -1) == 0;
+      if (improved) number(slot, is_end ? slot : team_.add(n_.vertices, 1), s, hop);
+      if constexpr (ordered) improved = improves(to, to.refined_slack, slack(s, arc.event));
+      if (improved && !is_end) {
+        (hop % 2 == 1 ? space_.frontier[1]
+                      : space_.frontier[0])[team_.add(n_.frontier[hop % 2], 1)] = slot;
+      }
+    }
+  }
+
+  const Team& team_;
+  const Rule& rule_;
+  const Task& task_;
+  Capacity capacity_;
+  Space space_;
+  UnionCounters& n_;
+  Start start_ = {};
+  Side ahead_;
+  Side behind_;
+  int exhausted_ = neither;
+  Index round_ = 0;
+  std::int64_t work_ = 0;
+};
+
+}  // namespace cycle_enum::detail

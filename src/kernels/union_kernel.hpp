@@ -1,0 +1,152 @@
+// Turns starts into problems. Persistent teams claim starts from a counter, find their unions and
+// append them to the work queue. The launch ends when the queue is full or a team has worked long.
+#pragma once
+
+#include <cycle_enum/kernels/planner.hpp>
+#include <cycle_enum/kernels/union_finder.hpp>
+
+namespace cycle_enum::detail {
+
+/// The counters of the work queue. Those that teams often write have a cache line each.
+struct QueueStatus {
+  static constexpr int cell_bits = 40;
+
+  alignas(64) Index claimed = 0;
+  /// The problems in the high bits and their cells in the low ones, to reserve both in one step.
+  alignas(64) std::uint64_t reserved = 0;
+  alignas(64) Index stop = 0;
+  /// Starts that found the queue full, and the most cells that one of them needs.
+  Index returned = 0;
+  std::uint64_t wanted_cells = 0;
+  Index oversized = 0;
+  /// Cycles that consist of the start and one more arc, where there was nothing else to solve.
+  std::uint64_t direct_cycles = 0;
+  std::uint64_t work = 0;
+  Demand demand = {};
+};
+
+struct QueueView {
+  QueueStatus* status;
+  Problem* cells;
+  std::uint64_t cell_count;
+  Problem** items;
+  Ticket* returned;
+  Ticket* oversized;
+  std::size_t largest_pair_table;
+};
+
+template <class Exec, class Rule>
+struct FindUnions {
+  Rule rule;
+  Task task;
+  Capacity capacity;
+  std::byte* spaces;
+  std::size_t space_bytes;
+  /// The teams from this one on have yet to clear their tables.
+  int first_new_team;
+  const Ticket* tickets;
+  Index ticket_count;
+  Index tickets_per_claim;
+  std::int64_t work_per_team;
+  QueueView queue;
+
+  KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
+    using Space = UnionSpace<Rule::ordered>;
+    const Team<Exec> team(member);
+    auto& counters = team.template shared<UnionCounters>();
+    const auto space = lay_out<Space>(spaces + team.id() * space_bytes, capacity);
+    if (team.id() >= first_new_team) {
+      team.for_each(capacity.slots + Space::end_slots, [&](Index i) { space.nodes[i] = {}; });
+    }
+    UnionFinder finder(team, rule, task, capacity, space, counters);
+    QueueStatus& status = *queue.status;
+    std::uint64_t direct_cycles = 0;
+    for (;;) {
+      const Index first = team.agree([&] {
+        if (finder.work() > work_per_team) Kokkos::atomic_store(&status.stop, 1);
+        return peek(status.stop) != 0
+                   ? ticket_count
+                   : Kokkos::atomic_fetch_add(&status.claimed, tickets_per_claim);
+      });
+      if (first >= ticket_count) break;
+      for (Index i = first; i < Kokkos::min(first + tickets_per_claim, ticket_count); ++i) {
+        const Found found = finder.find(rule.open(tickets[i]));
+        if (found == Found::too_large && team.leads()) {
+          queue.oversized[Kokkos::atomic_fetch_add(&status.oversized, 1)] = tickets[i];
+        }
+        if (found != Found::cycle_union) continue;
+        Planner planner(team, task, space.local, counters, queue.largest_pair_table);
+        if (!planner.is_wanted()) continue;
+        if (task.goal == Goal::histogram && counters.vertices == Space::end_slots) {
+          direct_cycles += counters.arcs;
+        } else {
+          enqueue(team, planner, tickets[i]);
+        }
+      }
+    }
+    if (team.leads() && finder.work() > 0) {
+      Kokkos::atomic_add(&status.direct_cycles, direct_cycles);
+      Kokkos::atomic_add(&status.work, static_cast<std::uint64_t>(finder.work()));
+    }
+  }
+
+  KOKKOS_FUNCTION void enqueue(const Team<Exec>& team, Planner<Team<Exec>>& planner,
+                               Ticket ticket) const {
+    const Problem header = planner.plan(ticket.id);
+    Problem* record = team.agree([&] { return reserve(header, ticket); });
+    if (record != nullptr) planner.write(header, *record);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Problem* reserve(const Problem& header, Ticket ticket) const {
+    QueueStatus& status = *queue.status;
+    constexpr std::uint64_t one_problem = std::uint64_t{1} << QueueStatus::cell_bits;
+    const std::uint64_t cells = header.cells();
+    const std::uint64_t before = Kokkos::atomic_fetch_add(&status.reserved, one_problem + cells);
+    if (before % one_problem + cells > queue.cell_count) {
+      // Every later reservation fails too, so the problems stay a prefix of the items.
+      Kokkos::atomic_store(&status.stop, 1);
+      Kokkos::atomic_max(&status.wanted_cells, cells);
+      queue.returned[Kokkos::atomic_fetch_add(&status.returned, 1)] = ticket;
+      return nullptr;
+    }
+    Demand& demand = status.demand;
+    Extent& extent = header.solver == Solver::merge     ? demand.merge
+                     : header.solver == Solver::closing ? demand.closing
+                                                        : demand.enumerate;
+    if (extent.vertices < header.vertex_count)
+      Kokkos::atomic_max(&extent.vertices, header.vertex_count);
+    if (extent.arcs < header.arc_count) Kokkos::atomic_max(&extent.arcs, header.arc_count);
+    if ((header.words & ~demand.widths) != 0) Kokkos::atomic_or(&demand.widths, header.words);
+    return queue.items[before / one_problem] = queue.cells + before % one_problem;
+  }
+};
+
+/// Gives each start of a slab its ticket, or an empty one.
+template <class Rule>
+struct ScreenStarts {
+  Rule rule;
+  Index first;
+  Shard shard;
+  Ticket* tickets;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    const Ticket ticket = rule.screen(static_cast<Index>(first + i));
+    // Heavy starts come in runs, which a hash spreads over the shards.
+    const bool ours = shard.count == 1 || int(scramble(ticket.id) % shard.count) == shard.index;
+    tickets[i] = ours ? ticket : Ticket{};
+  }
+};
+
+struct PackTickets {
+  using value_type = Index;
+  const Ticket* screened;
+  Ticket* packed;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, Index& kept, bool final) const {
+    if (screened[i].id < 0) return;
+    if (final) packed[kept] = screened[i];
+    ++kept;
+  }
+};
+
+}  // namespace cycle_enum::detail

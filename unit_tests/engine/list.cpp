@@ -1,0 +1,166 @@
+#include "fixture.hpp"
+
+#include <cycle_enum/list.hpp>
+
+#include <map>
+#include <utility>
+
+namespace cycle_enum::test {
+namespace {
+
+template <class Exec>
+class Listing : public testing::Test {};
+TYPED_TEST_SUITE(Listing, Spaces);
+
+/// The vertices, and the input rows of the events.
+using Listed = std::pair<std::vector<Vertex>, std::vector<Index>>;
+
+template <class View>
+auto on_host(const View& view) {
+  return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, view);
+}
+
+std::vector<Listed> expected_list(const Rows& rows, Query query) {
+  std::vector<Listed> cycles;
+  query.algorithm = Algorithm::brute_force;
+  reference::for_each_cycle({rows.vertex_count, rows.events}, query, [&](auto vertices, auto used) {
+    cycles.emplace_back(std::vector(vertices.begin(), vertices.end()),
+                        std::vector(used.begin(), used.end()));
+    return true;
+  });
+  std::ranges::sort(cycles);
+  return cycles;
+}
+
+template <class Exec>
+std::vector<Listed> list_on(const Rows& rows, const Query& query) {
+  const auto graph = graph_on(Exec{}, rows);
+  const auto input_rows = on_host(graph.timeline().rows);
+  std::vector<Listed> cycles;
+  const bool complete = for_each_batch(Exec{}, graph, query, [&](const auto& on_device) {
+    const CycleBatch<Kokkos::HostSpace> batch{on_host(on_device.positions),
+                                              on_host(on_device.words)};
+    for (Index i = 0; i < batch.size(); ++i) {
+      auto& [vertices, used] = cycles.emplace_back();
+      for (int hop = 0; hop < batch[i].length(); ++hop) {
+        vertices.push_back(batch[i].vertex(hop));
+        if (query.mode != Mode::simple) used.push_back(input_rows(batch[i].event(hop)));
+      }
+    }
+    return true;
+  });
+  EXPECT_TRUE(complete);
+  std::ranges::sort(cycles);
+  return cycles;
+}
+
+TYPED_TEST(Listing, EveryAlgorithmListsWhatBruteForceDoes) {
+  for (int seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    const Rows rows = small_random_graph(random);
+    for (const Mode mode : all_modes) {
+      Query query = random_query(random, mode, rows.vertex_count);
+      const auto expected = expected_list(rows, query);
+      for (const Algorithm algorithm : all_algorithms) {
+        query.algorithm = algorithm;
+        ASSERT_EQ(list_on<TypeParam>(rows, with_random_settings(query, random)), expected)
+            << "seed " << seed << ", mode " << int(mode) << ", algorithm " << int(algorithm);
+      }
+    }
+  }
+}
+
+TYPED_TEST(Listing, ManyFullBatchesLoseNothing) {
+  const Rows rows = complete_graph(8);
+  EXPECT_EQ(list_on<TypeParam>(rows, {.memory_limit = 1 << 16}), expected_list(rows, {}));
+}
+
+TYPED_TEST(Listing, StopsWhenTheConsumerHasEnough) {
+  const TypeParam exec;
+  int batches = 0;
+  EXPECT_FALSE(for_each_batch(exec, graph_on(exec, complete_graph(30)), {},
+                              [&](const auto& /*batch*/) { return ++batches < 2; }));
+  EXPECT_EQ(batches, 2);
+}
+
+template <class Space>
+struct SumLengths {
+  Kokkos::View<int, Space> sum;
+  KOKKOS_FUNCTION void operator()(Cycle cycle) const { Kokkos::atomic_add(&sum(), cycle.length()); }
+};
+
+TYPED_TEST(Listing, TheCallbackRunsOnTheExecutionSpace) {
+  using Space = typename TypeParam::memory_space;
+  const TypeParam exec;
+  const SumLengths<Space> callback{Kokkos::View<int, Space>("sum")};
+  EXPECT_TRUE(for_each_cycle(exec, graph_on(exec, complete_graph(4)), {}, callback));
+  EXPECT_EQ(on_host(callback.sum)(), 6 * 2 + 8 * 3 + 6 * 4);
+}
+
+/// By row and length.
+using Shares = std::map<std::pair<Index, int>, std::string>;
+
+template <class Space>
+Shares shares_of(const LocalCounts<Space>& local) {
+  Shares shares;
+  const auto counts = on_host(local.counts);
+  for (Index row = 0; row < counts.extent_int(0); ++row) {
+    for (int column = 0; column < counts.extent_int(1); ++column) {
+      if (counts(row, column) != 0)
+        shares[{row, local.lengths[column]}] = decimal(counts(row, column));
+    }
+  }
+  return shares;
+}
+
+template <class RowOf>
+Shares expected_shares(const std::vector<Listed>& cycles, const RowOf& row_of) {
+  std::map<std::pair<Index, int>, Count> counts;
+  for (const auto& [vertices, used] : cycles) {
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      ++counts[{row_of(vertices[i], vertices[(i + 1) % vertices.size()]), int(vertices.size())}];
+    }
+  }
+  Shares shares;
+  for (const auto& [key, count] : counts) shares[key] = decimal(count);
+  return shares;
+}
+
+TYPED_TEST(Listing, CountsPerVertexAndEdgeAreThoseOfTheListedCycles) {
+  const TypeParam exec;
+  for (int seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    const Rows rows = small_random_graph(random);
+    const auto graph = graph_on(exec, rows);
+    const auto offsets = on_host(graph.out().offsets);
+    const auto neighbors = on_host(graph.out().neighbors);
+    const auto edge = [&](Vertex tail, Vertex head) {
+      Index at = offsets(tail);
+      while (neighbors(at) != head) ++at;
+      return at;
+    };
+    for (const Mode mode : all_modes) {
+      const Query query =
+          with_random_settings(random_query(random, mode, rows.vertex_count), random);
+      const auto cycles = expected_list(rows, query);
+      const auto per_vertex = count_per_vertex(exec, graph, query);
+      ASSERT_EQ(per_vertex.histogram, expected_count(rows, query));
+      ASSERT_EQ(shares_of(per_vertex),
+                expected_shares(cycles, [](Vertex tail, Vertex) { return tail; }))
+          << "seed " << seed << ", mode " << int(mode);
+      ASSERT_EQ(shares_of(count_per_edge(exec, graph, query)), expected_shares(cycles, edge))
+          << "seed " << seed << ", mode " << int(mode);
+    }
+  }
+}
+
+TYPED_TEST(Listing, CountsPerVertexPass64Bits) {
+  const TypeParam exec;
+  const Shares shares =
+      shares_of(count_per_vertex(exec, graph_on(exec, ring(40, 4)), {.mode = Mode::temporal}));
+  ASSERT_EQ(shares.size(), 40U);
+  for (const auto& [key, cycles] : shares) EXPECT_EQ(cycles, decimal(Count{1} << 80));
+}
+
+}  // namespace
+}  // namespace cycle_enum::test
