@@ -11,6 +11,7 @@
 
 #include <functional>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,9 @@ class LoadedGraph {
   [[nodiscard]] virtual double upload_seconds() const { return 0; }
 
   virtual Histogram count(const Query& query) = 0;
+  virtual Histogram count_by_spgemm(const Query& /*query*/) {
+    throw std::logic_error("this backend has no spgemm");
+  }
   virtual io::LocalTable count_per_vertex(const Query& query) = 0;
   virtual io::LocalTable count_per_edge(const Query& query) = 0;
   /// Returns false if `consume` or the progress hook ended the listing.

@@ -10,10 +10,12 @@ namespace cycle_enum::app {
 
 ExitStatus run_count(Job& job) {
   const Options& options = job.options;
-  defer_stops();
+  // The sparse products have no progress hook, and nothing to show before their end.
+  defer_stops(options.algorithm != "spgemm");
   std::optional<io::LocalTable> per_vertex;
   std::optional<io::LocalTable> per_edge;
   const auto search = [&](const Query& query) {
+    if (options.algorithm == "spgemm") return job.graph->count_by_spgemm(query);
     if (!options.per_vertex.empty()) per_vertex = job.graph->count_per_vertex(query);
     if (!options.per_edge.empty()) per_edge = job.graph->count_per_edge(query);
     if (per_vertex) return per_vertex->histogram;
@@ -31,6 +33,7 @@ ExitStatus run_count(Job& job) {
     report.histogram = job.cluster.sum(job.watch(label, job.query(window), search));
     complete = report.histogram.complete && (!per_edge || per_edge->histogram.complete);
   }
+  defer_stops();
   job.print_timing();
 
   if (job.cluster.is_first()) {

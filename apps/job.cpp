@@ -23,7 +23,10 @@ Job::Job(const Options& chosen, const Backend& started, Cluster& ranks)
   if (cluster.size() > 1 && !cluster.all_have(io::fingerprint(list))) {
     throw io::FileError(options.input + " is not the same file on all ranks");
   }
-  if (cluster.is_first()) print_note(io::summarize(list, edge_count_));
+  if (cluster.is_first()) {
+    print_note(io::summarize(list, edge_count_));
+    if (const auto doubt = io::doubt_about(list.names)) print_note(*doubt);
+  }
   check_windows();
   since_read_ = Stopwatch();
 }

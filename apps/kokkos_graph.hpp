@@ -8,6 +8,9 @@
 #include <cycle_enum/count.hpp>
 #include <cycle_enum/graph.hpp>
 #include <cycle_enum/list.hpp>
+#ifdef CYCLE_ENUM_HAS_KERNELS
+#include <cycle_enum/spgemm.hpp>
+#endif
 #if __has_include(<cycle_enum/update.hpp>)
 #include <cycle_enum/update.hpp>
 #endif
@@ -41,6 +44,12 @@ class KokkosGraph final : public LoadedGraph {
   [[nodiscard]] double upload_seconds() const override { return upload_seconds_; }
 
   Histogram count(const Query& query) override { return cycle_enum::count(exec_, graph_, query); }
+
+#ifdef CYCLE_ENUM_HAS_KERNELS
+  Histogram count_by_spgemm(const Query& query) override {
+    return cycle_enum::count_by_spgemm(exec_, graph_, query);
+  }
+#endif
 
   io::LocalTable count_per_vertex(const Query& query) override {
     io::LocalTable table = to_table(cycle_enum::count_per_vertex(exec_, graph_, query));

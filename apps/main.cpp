@@ -10,8 +10,22 @@
 #include <new>
 #include <thread>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace cycle_enum::app {
 namespace {
+
+/// Building a graph frees and allocates arrays of its size many times over. Left alone, glibc gives
+/// each back to the kernel, and clearing fresh pages then takes a third of the time.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  mallopt(M_ARENA_MAX, 1);
+#endif
+}
 
 void share_the_machine(Options& options, const Cluster& cluster) {
   if (options.task != Task::count || !options.per_vertex.empty() || !options.per_edge.empty() ||
@@ -67,6 +81,7 @@ ExitStatus run(int argc, char** argv, Cluster& cluster) {
 
 int main(int argc, char** argv) {
   using namespace cycle_enum::app;
+  keep_freed_memory();
   Cluster cluster;
   install_signal_handlers();
   const auto fail = [&](ExitStatus status, const char* why) {

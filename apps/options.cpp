@@ -25,10 +25,11 @@ Modes:
   simple-time-window        once for each of its events that all other edges follow in the window
   temporal                  once for each choice of events that rise in time within the window)";
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* examples = R"(
+Examples:
   cycle-enum graph.txt --max-cycle-length 6
   cycle-enum transfers.csv -m temporal --time-window 1d,7d --plot cycles.svg
-  cycle-enum transfers.csv -m temporal --time-window 7d --task list --through alice --limit 10
+  cycle-enum transfers.csv -m temporal --time-window 7d --task list --through A17 --limit 10
   cycle-enum graph.txt --task update --changes changes.txt --max-cycle-length 6
 
 Exit status: 0 complete, 1 bad input or failed write, 2 bad usage, 3 time limit, 130 Ctrl-C.)";
@@ -40,12 +41,20 @@ class HelpFormatter : public CLI::Formatter {
     return "";
   }
   std::string make_positionals(const CLI::App* /*app*/) const override { return ""; }
-  std::string make_option(const CLI::Option* option, bool /*positional*/) const override {
+  std::string make_group(std::string title, bool /*positional*/,
+                         std::vector<const CLI::Option*> options) const override {
+    std::string text = '\n' + title + ':';
+    for (const CLI::Option* option : options) text += '\n' + line_for(option);
+    return text;
+  }
+
+ private:
+  static std::string line_for(const CLI::Option* option) {
     const auto& letters = option->get_snames();
     const std::string names =
         fmt::format("{}--{} {}", letters.empty() ? "" : "-" + letters[0] + ", ",
                     option->get_lnames()[0], option->get_option_text());
-    return fmt::format("  {:<25} {}\n", names, option->get_description());
+    return fmt::format("  {:<25} {}", names, option->get_description());
   }
 };
 
@@ -105,14 +114,14 @@ class Parser {
   Parser() {
     app_.formatter(std::make_shared<HelpFormatter>());
     app_.footer(examples);
-    app_.set_help_flag("-h,--help", "this text")->group("Other");
-    app_.set_version_flag("--version", "cycle-enum " CYCLE_ENUM_VERSION, "the version")
-        ->group("Other");
+
     add_question();
     add_input();
     add_output();
     add_update_and_bfs();
     add_running();
+    app_.set_version_flag("--version", "cycle-enum " CYCLE_ENUM_VERSION, "the version");
+    app_.set_help_flag("-h,--help", "this text");
   }
 
   std::optional<Options> parse(int argc, char** argv);

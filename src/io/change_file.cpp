@@ -1,5 +1,6 @@
 #include <cycle_enum/io/change_file.hpp>
 #include <cycle_enum/io/column_names.hpp>
+#include <cycle_enum/io/sample.hpp>
 #include <cycle_enum/io/text_source.hpp>
 
 #include <iostream>
@@ -11,23 +12,31 @@ namespace {
 /// Whatever follows the sign separates the fields.
 char separator_of(std::string_view line) {
   const std::size_t at = line.find_first_of(" \t,;");
-  return at == std::string_view::npos ? blanks : line[at];
+  const bool spaced = at == std::string_view::npos ||
+                      (line[at] == '\t' && line.find('\t', at + 1) == std::string_view::npos);
+  return spaced ? blanks : line[at];
 }
 
-Change to_change(const Record& record, const TimeFormat* times) {
+Decimal parse_time(std::string_view text, TimeFormat& format) {
+  if (!format.settled) format.dates = !parse_decimal(text) && is_date(text);
+  const Decimal time = format.parse(text);
+  format.settled = true;
+  return time;
+}
+
+Change to_change(const Record& record, TimeFormat* times) {
   const bool has_sign = record[0] == "+" || record[0] == "-";
   // Simple mode takes a timed mode's changes too, but a word there is part of an unquoted name.
-  const bool fits = record[4].empty() || record[4].starts_with('#') || record[3].starts_with('#');
-  const bool stray = times == nullptr && !record[3].empty() && !record[3].starts_with('#') &&
-                     !parse_decimal(record[3]) && !is_date(record[3]);
-  if (!has_sign || record[1].empty() || record[2].empty() || !fits || stray) {
-    throw BadValue(std::string("expected + or -, a source") +
-                   (times != nullptr ? ", a target and a time" : " and a target") + "; or commit");
+  const bool stray = times == nullptr && !record[3].empty() && !is_value(record[3]);
+  if (!has_sign || record[1].empty() || record[2].empty() || !record[4].empty() || stray) {
+    throw BadValue(times != nullptr
+                       ? "expected '+ SOURCE TARGET TIME', '- SOURCE TARGET TIME' or 'commit'"
+                       : "expected '+ SOURCE TARGET', '- SOURCE TARGET' or 'commit'");
   }
   return {.insertion = record[0] == "+",
           .source = std::string(record[1]),
           .target = std::string(record[2]),
-          .time = times != nullptr ? times->parse(record[3]) : Decimal(),
+          .time = times != nullptr ? parse_time(record[3], *times) : Decimal(),
           .line = record.line,
           .text = std::string(record.text)};
 }
@@ -41,7 +50,7 @@ ChangeFile::ChangeFile(const std::string& path)
   if (!file_) throw system_error("open", name_);
 }
 
-std::optional<Batch> ChangeFile::next(const TimeFormat* times) {
+std::optional<Batch> ChangeFile::next(TimeFormat* times) {
   Batch batch;
   bool committed = false;
   Record record;

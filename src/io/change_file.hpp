@@ -37,7 +37,7 @@ class ChangeFile {
   explicit ChangeFile(const std::string& path);
 
   /// Nothing at the end. Input without any change is one empty batch. Null `times` ignores them.
-  std::optional<Batch> next(const TimeFormat* times);
+  std::optional<Batch> next(TimeFormat* times);
   [[nodiscard]] const std::string& name() const { return name_; }
 
  private:

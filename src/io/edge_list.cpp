@@ -1,4 +1,5 @@
 #include <cycle_enum/io/edge_list.hpp>
+#include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/numbering.hpp>
 
 #include <fmt/core.h>
@@ -75,6 +76,29 @@ std::string fingerprint(const EdgeList& list) {
     sum += scramble(scramble(ends) + (list.timed ? static_cast<std::uint64_t>(list.times[i]) : 0));
   }
   return fmt::format("{:016x}", sum + static_cast<std::uint64_t>(list.time_format.places));
+}
+
+std::optional<std::string> doubt_about(const VertexNames& names) {
+  if (names.numeric()) return std::nullopt;
+  for (const char* missing : {"NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"}) {
+    if (names.find(missing))
+      return fmt::format(
+          "'{}' is a vertex like any other; if it marks a missing id, leave the field empty",
+          missing);
+  }
+  for (Vertex v = 0; v < names.size(); ++v) {
+    const std::string_view name = names[v];
+    if (name.ends_with(".0") && names.find(name.substr(0, name.size() - 2))) {
+      return fmt::format("{} and {} are different vertices; if they are one, write them alike",
+                         excerpt(name), excerpt(name.substr(0, name.size() - 2)));
+    }
+    if (name.find("E+") != std::string_view::npos && parse_decimal(name)) {
+      return fmt::format(
+          "the id {} looks rounded by a spreadsheet, which merges vertices; export ids as text",
+          excerpt(name));
+    }
+  }
+  return std::nullopt;
 }
 
 std::string summarize(const EdgeList& list, std::int64_t edges) {

@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -70,6 +71,9 @@ EdgeList make_edge_list(std::span<const Event> events, const VertexNames& names,
 
 /// Sixteen hex digits that depend on the events' names and times, and not on their order.
 std::string fingerprint(const EdgeList& list);
+
+/// A warning about ids that a data-frame library or a spreadsheet has probably spoiled.
+std::optional<std::string> doubt_about(const VertexNames& names);
 
 /// One line on what was read.
 std::string summarize(const EdgeList& list, std::int64_t edges);

@@ -153,11 +153,7 @@ class LayoutFinder {
       return;
     }
     layout_.first_data_line = sample_.rows[first_row_].line;
-    const auto& fields = sample_.rows[first_row_].fields;
-    const auto remark =
-        std::find_if(fields.begin() + std::min<std::ptrdiff_t>(std::ssize(fields), 2), fields.end(),
-                     [](std::string_view field) { return field.starts_with('#'); });
-    layout_.width = std::max<std::size_t>(static_cast<std::size_t>(remark - fields.begin()), 2);
+    layout_.width = std::max<std::size_t>(sample_.rows[first_row_].fields.size(), 2);
     if (!konect_ && !sample_.comments.empty()) take_header_from_comment(names);
   }
 
@@ -248,6 +244,7 @@ class LayoutFinder {
         std::ranges::find_if(rows, [&](const Record& row) { return !row[*layout_.time].empty(); });
     const std::string_view first = first_row == rows.end() ? "" : (*first_row)[*layout_.time];
     const bool called_date = header_ && normalized((*header_)[*layout_.time]).ends_with("date");
+    format.settled = true;
     format.dates = is_date(first) && (called_date || !parse_decimal(first));
     if (!format.dates || parse_date(first, format.date_order)) return;
 

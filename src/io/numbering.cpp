@@ -58,7 +58,8 @@ std::vector<Ranked> sort_ids(std::span<const std::string_view> ids, bool numeric
 }  // namespace
 
 std::optional<Numbering::Key> Numbering::small_key(std::string_view id) {
-  if (id.empty() || id.size() > 8 || (id[0] == '0' && id.size() > 1)) return std::nullopt;
+  if (id.empty() || id.size() > 8 || !is_digit(id[0]) || (id[0] == '0' && id.size() > 1))
+    return std::nullopt;
   Key key = 0;
   for (const char c : id) {
     if (!is_digit(c)) return std::nullopt;
@@ -85,10 +86,20 @@ void Numbering::add(std::span<Key> keys, std::span<const std::string_view> ids) 
     }
     const std::size_t mask = table_.size() - 1;
     __builtin_prefetch(&table_[hashes[next + 2 * ahead] & mask]);
-    __builtin_prefetch(table_[hashes[next + ahead] & mask].id);
+    if (next + ahead < ids.size()) prefetch_text(hashes[next + ahead], ids[next + ahead].size());
     key = look_up(ids[next], hashes[next]);
     ++next;
   }
+}
+
+void Numbering::prefetch_text(std::uint32_t hash, std::size_t size) const {
+  const std::size_t mask = table_.size() - 1;
+  std::size_t at = hash & mask;
+  while (table_[at].id != nullptr && table_[at].hash != hash) at = (at + 1) & mask;
+  if (table_[at].id == nullptr) return;
+  // Comparing reads a whole vector register's worth, which may reach into the next cache line.
+  __builtin_prefetch(table_[at].id);
+  __builtin_prefetch(table_[at].id + std::max<std::size_t>(size, 63));
 }
 
 std::string_view Numbering::store(std::string_view id) {

@@ -50,6 +50,7 @@ class Numbering {
   };
 
   Key look_up(std::string_view id, std::uint32_t hash);
+  void prefetch_text(std::uint32_t hash, std::size_t size) const;
   void grow_table();
   std::string_view store(std::string_view id);
   StringTable rank_small_keys();

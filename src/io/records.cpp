@@ -29,6 +29,13 @@ void split(std::string_view line, char separator, std::vector<std::string_view>&
   }
 }
 
+/// As in "1 2 30 # late". The first two fields are ids, whatever they begin with.
+void drop_remark(std::vector<std::string_view>& fields) {
+  for (std::size_t i = 2; i < fields.size(); ++i) {
+    if (fields[i] == "#" || (fields[i].starts_with('#') && i > 2)) fields.resize(i);
+  }
+}
+
 bool looks_like_day(std::string_view field) {
   return field.size() >= 6 && is_digit(field.front()) && is_digit(field.back()) &&
          std::ranges::count_if(field, [](char c) { return c == '-' || c == '/' || c == '.'; }) == 2;
@@ -93,7 +100,10 @@ bool RecordReader::next(Record& record) {
     if (std::ranges::any_of(record.fields, [](auto field) { return field.starts_with('"'); })) {
       split_quoted(line, record);
     }
-    if (separator_ == blanks) join_date_parts(record);
+    if (separator_ == blanks) {
+      drop_remark(record.fields);
+      join_date_parts(record);
+    }
     if (!std::ranges::all_of(record.fields, &std::string_view::empty)) return true;
   }
   return false;

@@ -127,7 +127,7 @@ class RowParser {
                                  layout_.source + 1, layout_.target + 1));
     }
     for (std::size_t column = layout_.width; column < fields.size() && !layout_.ragged; ++column) {
-      if (fields[column].starts_with('#')) break;
+      if (fields[column].starts_with("# ")) break;
       if (fields[column].empty()) continue;
       throw BadValue(
           fmt::format("the row has {} fields, but the file began with {}; put a field that holds "

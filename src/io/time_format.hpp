@@ -17,6 +17,9 @@ struct TimeFormat {
   DateOrder date_order = DateOrder::unknown;
   int places = 0;
 
+  /// False for a graph without rows, whose first change may still bring dates.
+  bool settled = false;
+
   /// Throws BadValue.
   [[nodiscard]] Decimal parse(std::string_view text) const;
   /// `value` has at most `places` places. Throws BadValue if the result needs more than 64 bits.
