@@ -237,7 +237,7 @@ TEST_P(OnEachBackend, ASeedFixesTheRandomBatch) {
       "--output-graph after" +
       backend();
   output(flags);
-  EXPECT_EQ(shell("LC_ALL=C sort after | tr '\\n' ,").out, "SEEDED");
+  EXPECT_EQ(shell("LC_ALL=C sort after | tr '\\n' ,").out, "2 1,2 3,2 4,3 1,3 4,4 2,4 3,");
   EXPECT_THAT(run(flags + "-m temporal --time-window 25").err,
               AllOf(HasSubstr("deletions=2 insertions=3"), HasSubstr("match=yes")));
 }
