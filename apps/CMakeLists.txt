@@ -12,7 +12,7 @@ find_package(CLI11 REQUIRED)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
 
-add_library(cycle_enum_app OBJECT ${plain_sources})
+add_library(cycle_enum_app STATIC ${plain_sources})
 target_link_libraries(cycle_enum_app PUBLIC cycle_enum_io CLI11::CLI11)
 target_compile_definitions(cycle_enum_app PUBLIC CYCLE_ENUM_VERSION="${PROJECT_VERSION}")
 if(MPI_CXX_FOUND)

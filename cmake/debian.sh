@@ -34,7 +34,7 @@ install_packages() {
 kokkos_is_installed() (
   probe=$(mktemp -d)
   trap 'rm -rf "$probe"' EXIT
-  printf '%s\n' 'cmake_minimum_required(VERSION 3.22)' 'project(probe CXX)' \
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.24)' 'project(probe CXX)' \
     "include(\"$PWD/cmake/find_kokkos.cmake\")" >"$probe/CMakeLists.txt"
   cmake -S "$probe" -B "$probe/build" -G Ninja "$@" &>/dev/null
 )
@@ -97,7 +97,7 @@ relocate_configs() {
 configure() {
   local toolchain=()
   install_packages g++ cmake ninja-build libcli11-dev libfmt-dev libgmock-dev libgtest-dev \
-    libcsv-dev nlohmann-json3-dev zlib1g-dev
+    libcsv-dev nlohmann-json3-dev patchelf zlib1g-dev
   if grep -qs "^CMAKE_TOOLCHAIN_FILE.*=$deps/" build/CMakeCache.txt ||
     { [[ ! -f build/build.ninja ]] && ! kokkos_is_installed "$@"; }; then
     unpack_unstable "$deps/kokkos" libkokkos-dev

@@ -1,0 +1,48 @@
+// Runs other programs, cycle-enum among them, on a case's graph.
+#pragma once
+
+#include "cases.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cycle_enum::benchmark {
+
+struct Finished {
+  /// 124 if it ran out of time.
+  int status = 0;
+  double seconds = 0;
+  /// Standard output and standard error.
+  std::string text;
+
+  /// The number that follows `label` in the text.
+  [[nodiscard]] std::optional<double> number_after(const std::string& label) const;
+  /// The histogram in the text, in the form that cycle-enum shares with its peers.
+  [[nodiscard]] std::optional<Histogram> histogram() const;
+};
+
+/// A temporary folder that holds a graph as plain rows of three whole numbers.
+class Workspace {
+ public:
+  explicit Workspace(const io::EdgeList& list);
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace();
+
+  [[nodiscard]] std::string graph_file() const { return folder_ / "graph.txt"; }
+  [[nodiscard]] std::string result_file() const { return folder_ / "result"; }
+
+  /// Runs `command` with `flags` after it.
+  [[nodiscard]] Finished run(std::vector<std::string> command,
+                             const std::vector<std::string>& flags, double time_limit) const;
+  /// Runs cycle-enum on the graph, with --report-timing.
+  [[nodiscard]] Finished run_program(const Settings& settings, const std::string& backend,
+                                     const Query& query, std::vector<std::string> flags) const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+}  // namespace cycle_enum::benchmark
