@@ -2,12 +2,12 @@
 #include "options.hpp"
 
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/output.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <initializer_list>
 
 namespace cycle_enum::app {
@@ -83,15 +83,6 @@ void check_algorithm(const Options& o) {
           "needs another --algorithm than spgemm");
 }
 
-bool same_file(const std::string& a, const std::string& b) {
-  namespace fs = std::filesystem;
-  if (a.empty() || b.empty() || a == "-" || b == "-") return false;
-  std::error_code error;
-  const fs::path first = fs::weakly_canonical(fs::absolute(a), error);
-  return !error && !fs::is_other(fs::status(first, error)) &&
-         first == fs::weakly_canonical(fs::absolute(b), error);
-}
-
 void check_files(const Options& o) {
   const bool swallowed = o.through.size() > 1 || o.sources.size() > 1;
   require(!o.input.empty(), swallowed
@@ -105,12 +96,12 @@ void check_files(const Options& o) {
   const std::array files = {o.input, o.output, o.per_vertex, o.per_edge, o.plot};
   for (std::size_t i = 1; i < files.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      require(!same_file(files[i], files[j]),
+      require(!io::same_file(files[i], files[j]),
               fmt::format("{} is {}: choose another name", files[i],
                           j == 0 ? "the input" : "given for two outputs"));
     }
   }
-  require(!same_file(o.output_graph, o.changes) && !same_file(o.output_graph, o.histogram),
+  require(!io::same_file(o.output_graph, o.changes) && !io::same_file(o.output_graph, o.histogram),
           fmt::format("--output-graph would overwrite {}: choose another name", o.output_graph));
 }
 

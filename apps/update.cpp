@@ -103,6 +103,11 @@ class UpdateRun {
 
 ExitStatus run_update(Job& job) {
   const Options& options = job.options;
+  if (job.list.has_unread_columns && io::same_file(options.output_graph, options.input)) {
+    throw io::UsageError(fmt::format(
+        "--output-graph would replace {} and lose its other columns: choose another name",
+        options.input));
+  }
   std::optional<io::ChangeFile> file;
   if (!options.changes.empty()) file.emplace(options.changes);
 

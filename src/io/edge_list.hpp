@@ -55,6 +55,7 @@ struct EdgeList {
   TimeFormat time_format;
   /// Each row gave two events, one each way.
   bool symmetric = false;
+  bool has_unread_columns = false;
   RowCounts counts;
   /// The titles, comments and header above the first row.
   std::int64_t leading_lines = 0;

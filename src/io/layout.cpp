@@ -50,7 +50,11 @@ class LayoutFinder {
       if (normalized(words[0]) == "matrixmarket") return matrix_market(words);
       konect(words);
     }
-    if (sample_.rows.empty()) return layout_;
+    if (sample_.rows.empty()) {
+      // Only rows of empty fields, or one that cannot be split, came before whatever may follow.
+      if (options_.times) layout_.time = 2;
+      return layout_;
+    }
     find_header();
     if (!options_.columns.empty())
       take_given_columns();

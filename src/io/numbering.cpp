@@ -43,9 +43,10 @@ std::vector<Ranked> sort_ids(std::span<const std::string_view> ids, bool numeric
   const auto less = [&](const Ranked& a, const Ranked& b) {
     return a.hint != b.hint ? a.hint < b.hint : name_less(ids[a.index], ids[b.index], numeric);
   };
-  const std::array<std::size_t, 3> bounds = {0, ids.size() / 2, ids.size()};
+  const std::size_t halves = ids.size() < 10'000 ? 1 : 2;
+  const std::array<std::size_t, 3> bounds = {0, ids.size() / halves, ids.size()};
   const auto at = [&](std::size_t bound) { return order.begin() + std::ptrdiff_t(bounds[bound]); };
-  parallel_for(2, [&](std::size_t half) {
+  parallel_for(halves, [&](std::size_t half) {
     for (std::size_t i = bounds[half]; i < bounds[half + 1]; ++i) {
       order[i] = {sort_hint(ids[i], numeric, prefix.size()), i};
     }

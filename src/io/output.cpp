@@ -85,6 +85,14 @@ void write_file(const std::string& path, std::string_view text) {
   output.commit();
 }
 
+bool same_file(const std::string& a, const std::string& b) {
+  if (a.empty() || b.empty() || a == "-" || b == "-") return false;
+  std::error_code error;
+  const fs::path first = fs::weakly_canonical(fs::absolute(a), error);
+  return !error && !fs::is_other(fs::status(first, error)) &&
+         first == fs::weakly_canonical(fs::absolute(b), error);
+}
+
 void check_writable(const std::string& path) {
   // Opening a pipe twice would end its reader.
   if (!is_stream(path)) const Output probe(path);

@@ -37,6 +37,9 @@ class Output {
 
 void write_file(const std::string& path, std::string_view text);
 
+/// Whether both name one regular file, which need not exist yet.
+bool same_file(const std::string& a, const std::string& b);
+
 /// Throws now what writing to `path` would throw after a long run.
 void check_writable(const std::string& path);
 

@@ -3,7 +3,6 @@
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/parallel.hpp>
 #include <cycle_enum/io/rows.hpp>
-#include <cycle_enum/io/sample.hpp>
 
 #include <fmt/core.h>
 
@@ -15,13 +14,22 @@
 namespace cycle_enum::io {
 namespace {
 
-/// The first chunk, and more if that is all comments, so that it shows the layout.
+/// The lines that are neither blank nor comments, counted up to `enough`.
+std::size_t count_rows(std::string_view text, std::size_t enough) {
+  std::size_t rows = 0;
+  for (; rows < enough && !text.empty(); text.remove_prefix(text.find('\n') + 1)) {
+    const std::string_view line = trimmed(text.substr(0, text.find('\n')));
+    if (!line.empty() && !is_comment(line)) ++rows;
+  }
+  return rows;
+}
+
+/// The first chunk, and more if it has too few rows to show the layout.
 Chunk read_beginning(TextSource& source) {
   Chunk beginning;
-  source.next(beginning);
-  constexpr std::size_t enough_rows = 50;
-  for (Chunk more; beginning.text.size() < 4 * max_line_bytes && !source.exhausted() &&
-                   Sample(beginning.text, ',').rows.size() < enough_rows && source.next(more);) {
+  std::size_t missing_rows = 50;
+  for (Chunk more; missing_rows > 0 && source.next(more);) {
+    missing_rows -= count_rows(more.text, missing_rows);
     beginning.text += more.text;
     beginning.lines += more.lines;
   }
@@ -41,6 +49,7 @@ class Reader {
                  [this](std::size_t) { parse_chunks(); });
     EdgeList list;
     list.timed = options_.times;
+    list.has_unread_columns = layout_.width > (options_.times ? 3 : 2);
     list.symmetric = layout_.symmetric;
     list.time_format = layout_.time_format;
     list.leading_lines = layout_.first_data_line - 1;
@@ -69,7 +78,7 @@ class Reader {
   void parse_chunks() {
     Chunk chunk;
     std::unique_lock lock(mutex_);
-    while (!failed_) {
+    while (!failed_ && (pieces_.empty() || !source_.exhausted())) {
       Piece& piece = pieces_.emplace_back();
       try {
         if (pieces_.size() == 1)

@@ -94,7 +94,7 @@ bool RecordReader::next(Record& record) {
     record.line = line_;
     record.text = trimmed(line);
     if (record.text.empty()) continue;
-    if (record.text[0] == '#' || record.text[0] == '%') return true;
+    if (is_comment(record.text)) return true;
 
     split(line, separator_, record.fields);
     if (std::ranges::any_of(record.fields, [](auto field) { return field.starts_with('"'); })) {

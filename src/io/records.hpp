@@ -16,6 +16,10 @@ namespace cycle_enum::io {
 inline constexpr char blanks = ' ';
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+/// `line` is trimmed.
+inline bool is_comment(std::string_view line) {
+  return line.starts_with('#') || line.starts_with('%');
+}
 std::string_view trimmed(std::string_view text);
 
 struct Record {

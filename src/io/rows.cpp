@@ -126,6 +126,14 @@ class RowParser {
       throw BadValue(fmt::format("expected a source and a target, in columns {} and {}",
                                  layout_.source + 1, layout_.target + 1));
     }
+    // Between blanks no field can be empty, so in a short row all but the first may have moved.
+    if (layout_.separator == blanks && fields.size() < layout_.width &&
+        layout_.source + layout_.target > 1) {
+      throw BadValue(
+          fmt::format("the row has {} fields, but the file began with {}; separate the fields with "
+                      "tabs or commas",
+                      fields.size(), layout_.width));
+    }
     for (std::size_t column = layout_.width; column < fields.size() && !layout_.ragged; ++column) {
       if (fields[column].starts_with("# ")) break;
       if (fields[column].empty()) continue;

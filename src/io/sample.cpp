@@ -115,7 +115,12 @@ std::size_t Sample::after_titles() const {
 
 bool Sample::stands_out_as_header(std::size_t row) const {
   const Record& header = rows[row];
-  if (std::ranges::any_of(header.fields, is_value)) return false;
+  // What pandas writes for an index and columns without names.
+  if (header[0].empty() && header[1] == "0" && header[2] == "1") return true;
+  // In a wide table a column may be called 2024.
+  if (is_value(header[0]) || is_value(header[1]) ||
+      (header.fields.size() == 3 && is_value(header[2])))
+    return false;
   for (const Record& other : std::span(rows).subspan(row + 1)) {
     const auto shared = [&](std::string_view id) {
       return !id.empty() && (id == other[0] || id == other[1]);
@@ -123,7 +128,8 @@ bool Sample::stands_out_as_header(std::size_t row) const {
     if (other.text != header.text && (shared(header[0]) || shared(header[1]))) return false;
   }
   for (std::size_t column = 0; column < header.fields.size(); ++column) {
-    if (!header[column].empty() && holds_values(column, row + 1)) return true;
+    if (!header[column].empty() && !is_value(header[column]) && holds_values(column, row + 1))
+      return true;
   }
   return false;
 }

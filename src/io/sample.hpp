@@ -30,7 +30,7 @@ class Sample {
   [[nodiscard]] std::optional<std::size_t> named_header(std::span<const std::string> names) const;
   /// The first row that is not a title.
   [[nodiscard]] std::size_t after_titles() const;
-  /// Whether `row` is all words, although it stands over a column of numbers or dates.
+  /// Whether `row` has words where the rows below it have numbers or dates.
   [[nodiscard]] bool stands_out_as_header(std::size_t row) const;
 
  private:

@@ -148,6 +148,7 @@ TEST_F(Program, RefusalsNameTheFix) {
            {"g.txt --backend sequential --cuda-device 0", 2, "--cuda-device does not apply"},
            {"g.txt --per-vertex ./g.txt", 2, "is the input"},
            {"g.txt --task update --deletes 7", 2, "only 6 are possible"},
+           {"g.txt --task update --output-graph g.txt", 2, "lose its other columns"},
            {"absent.txt", 1, "cannot open absent.txt"},
            {".", 1, "directory"},
            {"g.txt --task bfs --source 01", 1, "no vertex '01'"},
