@@ -2,10 +2,14 @@
 #pragma once
 
 #include <cycle_enum/histogram.hpp>
+#include <cycle_enum/query.hpp>
 #include <cycle_enum/types.hpp>
 
+#include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 namespace cycle_enum {
@@ -16,6 +20,9 @@ struct Changes {
   std::vector<Event> deletions = {};
   std::vector<Event> insertions = {};
 };
+
+/// Whether one vertex sorts before another, for the time-window tie rule.
+using VertexOrder = std::function<bool(Vertex, Vertex)>;
 
 /// The new histogram is the old one, less `lost`, plus `gained`. No length is in both.
 struct HistogramChange {
@@ -38,4 +45,30 @@ struct ForeignHistogram : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
+namespace detail {
+
+/// Throws ForeignHistogram unless such a query on such a graph may have given `histogram`.
+inline void check_belongs(const Histogram& histogram, const Query& query, Vertex vertex_count) {
+  if (!histogram.complete) throw ForeignHistogram("the histogram is only a lower bound");
+  for (const auto& [length, cycles] : histogram.by_length) {
+    if (length < query.min_length || length > std::min(query.max_length, vertex_count)) {
+      throw ForeignHistogram("the histogram has cycles of length " + std::to_string(length) +
+                             ", which this graph and these length bounds rule out");
+    }
+  }
+}
+
+/// The histogram without cycles that were part of it, and with others.
+inline Histogram replaced(const Histogram& histogram, const Histogram& old,
+                          const Histogram& fresh) {
+  if (!excess(old, histogram).by_length.empty()) {
+    throw ForeignHistogram("the histogram has fewer cycles than the graph");
+  }
+  Histogram result = excess(histogram, old);
+  result += fresh;
+  [[maybe_unused]] const Count throws_on_overflow = result.total();
+  return result;
+}
+
+}  // namespace detail
 }  // namespace cycle_enum

@@ -49,4 +49,13 @@ struct Histogram {
   friend bool operator==(const Histogram&, const Histogram&) = default;
 };
 
+/// For each length, by how much `a` exceeds `b`.
+inline Histogram excess(const Histogram& a, const Histogram& b) {
+  Histogram result;
+  for (const auto& [length, cycles] : a.by_length) {
+    if (cycles > b[length]) result.add(length, cycles - b[length]);
+  }
+  return result;
+}
+
 }  // namespace cycle_enum

@@ -23,19 +23,23 @@ enum class Scheduler {
   naive        ///< One start for each team, never split.
 };
 
+/// How an Updater deals with a batch.
+enum class UpdateStrategy { automatic, incremental, recount };
+
 /// Share `index` of `count`. The shares' results sum to the whole.
 struct Shard {
   int index = 0;
   int count = 1;
 };
 
-/// Sizes that change the speed and never the result. Zero picks the measured default.
+/// Choices that change the speed and never the result. Zero picks the measured default.
 struct Tuning {
   int team_size = 0;    ///< Threads that work on one start together.
   int teams = 0;        ///< Teams, and so stacks, in one launch.
   int queue_size = 0;   ///< Words of cycle unions that wait for a search at one time.
   int table_size = 0;   ///< States that are merged in one launch.
   int round_steps = 0;  ///< Steps that a search takes before its launch ends.
+  UpdateStrategy update_strategy = UpdateStrategy::automatic;
 };
 
 /// Called on the host between launches with the share of the work that is done, from 0 to 1.

@@ -7,8 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
-#include <utility>
+#include <vector>
 
 namespace cycle_enum::detail {
 
@@ -100,6 +99,13 @@ T download(const Exec& exec, const T* source) {
   T value{};
   download(exec, source, &value, 1);
   return value;
+}
+
+template <class Exec, class View>
+auto to_host(const Exec& exec, const View& view) {
+  std::vector<typename View::non_const_value_type> values(view.size());
+  download(exec, view.data(), values.data(), values.size());
+  return values;
 }
 
 template <class Exec, class T>

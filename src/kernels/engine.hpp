@@ -43,6 +43,7 @@ class Engine {
     status_ = {};
     prepared_ = 0;
     team_work_ = 0;
+    provide_queue(first_queue_bytes(exec_, settings_, starts.count, starts.arcs));
     const auto slab =
         static_cast<Index>(std::clamp<std::size_t>(settings_.memory / 256, 64, 1 << 22));
     const Index size = std::min(slab, starts.count);
@@ -132,8 +133,6 @@ class Engine {
     const Index per_claim =
         index > 0 ? 1 : std::clamp(tickets.count / (256 * tier.teams), 1, most_per_claim);
     Ticket* returned = returned_.reserve(exec_, std::size_t(tier.teams) * most_per_claim);
-    if (cells_.size() == 0)
-      provide_queue(first_queue_bytes(exec_, settings_, starts.count, starts.arcs));
     const double done_before = run.queued;
     status_.oversized = 0;
     for (Index next = 0; next < tickets.count && run.goes_on();) {
@@ -197,7 +196,7 @@ class Engine {
   }
 
   void provide_queue(std::size_t bytes) {
-    cell_count_ = bytes / sizeof(Problem) + 1;
+    cell_count_ = std::max(cell_count_, bytes / sizeof(Problem) + 1);
     cells_.reserve(exec_, cell_count_);
     // A record is at least two cells long.
     items_.reserve(exec_, cell_count_ / 2 + 1);

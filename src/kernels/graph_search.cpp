@@ -33,13 +33,6 @@ struct ListDepartures {
   }
 };
 
-template <class Exec, class View>
-auto to_host(const Exec& exec, const View& view) {
-  std::vector<Index> values(view.size());
-  download(exec, view.data(), values.data(), values.size());
-  return values;
-}
-
 }  // namespace
 
 template <class Exec>
@@ -64,11 +57,7 @@ Histogram GraphSearch<Exec>::count() {
       choose_starts() ? run(Goal::histogram, {}, through_) : Histogram{{}, false};
   if (!avoiding.complete) return {{}, false};
   const Histogram all = run(Goal::histogram, {});
-  Histogram difference{{}, all.complete};
-  for (const auto& [length, cycles] : all.by_length) {
-    difference.add(length, cycles - std::min(cycles, avoiding[length]));
-  }
-  return difference;
+  return {excess(all, avoiding).by_length, all.complete};
 }
 
 template <class Exec>

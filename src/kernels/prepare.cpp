@@ -212,7 +212,7 @@ struct PrepareTables {
     Index& flag = team.template shared<Index>();
     const Index first = team.id() * per_team;
     for (Index i = first; i < Kokkos::min(first + per_team, count); ++i) {
-      TableBuilder(team, task, *problems[i], flag).build();
+      TableBuilder<Team<Exec>>(team, task, *problems[i], flag).build();
     }
   }
 };

@@ -13,8 +13,7 @@
 namespace cycle_enum::detail {
 
 /// Sides index pairs of arrays: a path grows forward from its head and backward from its root.
-inline constexpr int forward = 0;
-inline constexpr int backward = 1;
+enum Direction : int { forward, backward };
 
 /// A start while it waits.
 struct alignas(8) Ticket {

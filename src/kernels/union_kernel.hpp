@@ -58,7 +58,7 @@ struct FindUnions {
     if (team.id() >= first_new_team) {
       team.for_each(capacity.slots + Space::end_slots, [&](Index i) { space.nodes[i] = {}; });
     }
-    UnionFinder finder(team, rule, task, capacity, space, counters);
+    UnionFinder<Team<Exec>, Rule> finder(team, rule, task, capacity, space, counters);
     QueueStatus& status = *queue.status;
     std::uint64_t direct_cycles = 0;
     for (;;) {
@@ -75,7 +75,7 @@ struct FindUnions {
           queue.oversized[Kokkos::atomic_fetch_add(&status.oversized, 1)] = tickets[i];
         }
         if (found != Found::cycle_union) continue;
-        Planner planner(team, task, space.local, counters, queue.largest_pair_table);
+        Planner<Team<Exec>> planner(team, task, space.local, counters, queue.largest_pair_table);
         if (!planner.is_wanted()) continue;
         if (task.goal == Goal::histogram && counters.vertices == Space::end_slots) {
           direct_cycles += counters.arcs;

@@ -10,18 +10,6 @@
 #include <utility>
 
 namespace cycle_enum::reference {
-namespace {
-
-/// For each length, by how much `a` exceeds `b`.
-Histogram excess(const Histogram& a, const Histogram& b) {
-  Histogram result;
-  for (const auto& [length, cycles] : a.by_length) {
-    result.add(length, cycles - std::min(cycles, b[length]));
-  }
-  return result;
-}
-
-}  // namespace
 
 Updater::Updater(Vertex vertex_count, std::span<const Event> rows, Query query,
                  std::optional<Histogram> known, VertexOrder sorts_before)
@@ -30,14 +18,8 @@ Updater::Updater(Vertex vertex_count, std::span<const Event> rows, Query query,
       next_row_(std::ssize(rows)) {
   validate(query_, vertex_count, /*graph_has_times=*/true);
   if (query_.shard.count != 1) throw std::invalid_argument("cycle_enum: an update has no shards");
-  if (known && !known->complete) throw ForeignHistogram("the histogram is only a lower bound");
+  if (known) detail::check_belongs(*known, query_, vertex_count);
   histogram_ = known ? std::move(*known) : count(graph_, query_);
-  for (const auto& [length, cycles] : histogram_.by_length) {
-    if (length < query_.min_length || length > std::min(query_.max_length, vertex_count)) {
-      throw ForeignHistogram("the histogram has cycles of length " + std::to_string(length) +
-                             ", which this graph and these length bounds rule out");
-    }
-  }
 }
 
 Updater::Rows Updater::rows_to_delete(const std::vector<Event>& deletions) const {
@@ -132,9 +114,6 @@ HistogramChange Updater::apply(const Changes& changes) {
   try {
     const bool simple = query_.mode == Mode::simple;
     const Histogram before = simple ? count_through(deleted) : count_near(times);
-    if (!excess(before, histogram_).by_length.empty()) {
-      throw ForeignHistogram("the histogram has fewer cycles than the graph");
-    }
     for (const Row& row : deleted) {
       graph_.erase(row.source, row.target, row.stamp);
       ++erasures;
@@ -150,9 +129,7 @@ HistogramChange Updater::apply(const Changes& changes) {
     }
     const Histogram after = simple ? count_through(new_edges) : count_near(times);
 
-    Histogram updated = excess(histogram_, before);
-    updated += after;
-    static_cast<void>(updated.total());  // Throws if only the total overflows.
+    Histogram updated = detail::replaced(histogram_, before, after);
     HistogramChange change{.lost = excess(before, after), .gained = excess(after, before)};
     histogram_ = std::move(updated);
     return change;

@@ -187,7 +187,7 @@ TYPED_TEST(Counting, ShardsSumToTheWhole) {
       Query query = random_query(random, mode, rows.vertex_count);
       const Histogram whole = expected_count(rows, query);
       Histogram sum;
-      for (query.shard = {0, 3}; query.shard.index < 3; ++query.shard.index) {
+      for (query.shard = {0, 3}; query.shard.index != 3; ++query.shard.index) {
         sum += count_on<TypeParam>(rows, query);
       }
       ASSERT_EQ(sum, whole) << "seed " << seed;
