@@ -118,6 +118,14 @@ TEST_F(Program, TakesTheOldToolsSpellings) {
             all_three);
 }
 
+TEST_F(Program, TuningFlagsLeaveTheResultAlone) {
+EXPECT_EQ(output("g.txt --memory-limit 1.5MiB --scheduler naive -a johnson --kokkos-num-threads=1"), all_three);
+}
+
+#ifdef CYCLE_ENUM_HAS_KERNELS
+TEST_F(Program, CountsBySparseProducts) { EXPECT_EQ(output("g.txt -a spgemm --max-cycle-length 4"), all_three); }
+#endif
+
 TEST_F(Program, HelpIsOursAlone) {
   EXPECT_THAT(output("--help"), AllOf(HasSubstr("--max-cycle-length"), HasSubstr("Examples:"),
                                       Not(HasSubstr("Kokkos command"))));
@@ -144,7 +152,8 @@ TEST_F(Program, RefusalsNameTheFix) {
            {"g.txt --limit 5", 2, "needs --task list"},
            {"g.txt --format dot", 2, "needs --task list"},
            {"g.txt --shard 4/4", 2, "from 0 to 3"},
-           {"g.txt -a dawn", 2, "needs --task bfs"},
+           {"g.txt --memory-limit -1", 2, "not a size"},
+{"g.txt -a dawn", 2, "needs --task bfs"},
            {"g.txt --backend sequential --cuda-device 0", 2, "--cuda-device does not apply"},
            {"g.txt --per-vertex ./g.txt", 2, "is the input"},
            {"g.txt --task update --deletes 7", 2, "only 6 are possible"},
