@@ -11,9 +11,7 @@
 #ifdef CYCLE_ENUM_HAS_KERNELS
 #include <cycle_enum/spgemm.hpp>
 #endif
-#if __has_include(<cycle_enum/update.hpp>)
 #include <cycle_enum/update.hpp>
-#endif
 
 #include <Kokkos_Core.hpp>
 
@@ -77,15 +75,10 @@ class KokkosGraph final : public LoadedGraph {
     });
   }
 
-  std::unique_ptr<Updater> updater([[maybe_unused]] const Query& query,
-                                   [[maybe_unused]] const Histogram& histogram,
-                                   [[maybe_unused]] const VertexOrder& sorts_before) override {
-#if __has_include(<cycle_enum/update.hpp>)
+  std::unique_ptr<Updater> updater(const Query& query, const Histogram& histogram,
+                                   const VertexOrder& sorts_before) override {
     return std::make_unique<UpdaterOf<cycle_enum::Updater<ExecutionSpace>>>(
         exec_, graph_, query, histogram, sorts_before);
-#else
-    throw std::logic_error("this build updates with --backend sequential only");
-#endif
   }
 
   Distances bfs(const std::vector<Vertex>& sources, const BfsOptions& options) override {

@@ -74,18 +74,20 @@ Integer parse_integer(std::string_view flag, std::string_view text, Integer leas
 
 /// Bytes, or a number of K, M, G or T, each 1024 times the one before.
 std::size_t parse_size(std::string_view flag, const std::string& text) {
- const std::size_t number_end = text.find_last_of("0123456789") + 1;
- const auto amount = io::parse_decimal(text.substr(0, number_end));
- const std::string unit = io::normalized(text.substr(number_end));
- int shift = 0;
- for (const std::string prefix : {"", "k", "m", "g", "t"}) {
-  const bool matches = unit == prefix || unit == prefix + 'b' || unit == prefix + "ib";
-  if (matches && amount && amount->digits > 0 && amount->digits >> 63 == 0 && amount->places <= io::max_decimal_places) {
-   return static_cast<std::size_t>(std::clamp<io::WideInt>((amount->digits << shift) / io::power_of_ten(amount->places), 1, io::WideInt{1} << 62));
+  const std::size_t number_end = text.find_last_of("0123456789") + 1;
+  const auto amount = io::parse_decimal(text.substr(0, number_end));
+  const std::string unit = io::normalized(text.substr(number_end));
+  int shift = 0;
+  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+    const bool matches = unit == prefix || unit == prefix + 'b' || unit == prefix + "ib";
+    if (matches && amount && amount->digits > 0 && amount->digits >> 63 == 0 &&
+        amount->places <= io::max_decimal_places) {
+      return static_cast<std::size_t>(std::clamp<io::WideInt>(
+          (amount->digits << shift) / io::power_of_ten(amount->places), 1, io::WideInt{1} << 62));
+    }
+    shift += 10;
   }
-  shift += 10;
- }
- throw UsageError(fmt::format("{}: {} is not a size like 512M or 1.5G", flag, io::excerpt(text)));
+  throw UsageError(fmt::format("{}: {} is not a size like 512M or 1.5G", flag, io::excerpt(text)));
 }
 
 std::vector<std::string> split_list(std::string_view flag, const std::string& text) {
@@ -331,8 +333,8 @@ void Parser::add_running() {
         o_.time_limit = std::chrono::microseconds(std::min(microseconds, Duration{1} << 50));
       });
   add("--memory-limit", "SIZE", "for the engine's tables, like 512M; default: half of the memory",
-[this](Text flag, Text text) { o_.query.memory_limit = parse_size(flag, text); });
-app_.add_flag("--report-timing", o_.report_timing,
+      [this](Text flag, Text text) { o_.query.memory_limit = parse_size(flag, text); });
+  app_.add_flag("--report-timing", o_.report_timing,
                 "read_seconds= and compute_seconds= on standard error");
 }
 

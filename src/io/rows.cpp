@@ -145,6 +145,17 @@ class RowParser {
     }
   }
 
+  /// As "1," in a row "1, 2" among rows with spaces.
+  void check_separator(std::string_view id) const {
+    if (layout_.separator != blanks ||
+        id.find_first_not_of("0123456789,;") != std::string_view::npos || is_integer(id) ||
+        record_.text.find('"') != std::string_view::npos)
+      return;
+    throw BadValue(fmt::format(
+        "the file mixes separators: use one throughout or, if {} is an id, put it in quotes",
+        excerpt(id)));
+  }
+
   void add_record() {
     RowCounts& counts = rows_.counts;
     line_ = record_.line;
@@ -164,6 +175,8 @@ class RowParser {
       if (counts.without_an_end++ == 0) counts.first_line_without_an_end = line_;
       return;
     }
+    check_separator(source);
+    check_separator(target);
     add_event(source, target,
               layout_.time ? rows_.time_format.parse(record_[*layout_.time]) : Decimal());
   }

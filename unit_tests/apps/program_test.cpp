@@ -119,11 +119,15 @@ TEST_F(Program, TakesTheOldToolsSpellings) {
 }
 
 TEST_F(Program, TuningFlagsLeaveTheResultAlone) {
-EXPECT_EQ(output("g.txt --memory-limit 1.5MiB --scheduler naive -a johnson --kokkos-num-threads=1"), all_three);
+  EXPECT_EQ(
+      output("g.txt --memory-limit 1.5MiB --scheduler naive -a johnson --kokkos-num-threads=1"),
+      all_three);
 }
 
 #ifdef CYCLE_ENUM_HAS_KERNELS
-TEST_F(Program, CountsBySparseProducts) { EXPECT_EQ(output("g.txt -a spgemm --max-cycle-length 4"), all_three); }
+TEST_F(Program, CountsBySparseProducts) {
+  EXPECT_EQ(output("g.txt -a spgemm --max-cycle-length 4"), all_three);
+}
 #endif
 
 TEST_F(Program, HelpIsOursAlone) {
@@ -153,7 +157,7 @@ TEST_F(Program, RefusalsNameTheFix) {
            {"g.txt --format dot", 2, "needs --task list"},
            {"g.txt --shard 4/4", 2, "from 0 to 3"},
            {"g.txt --memory-limit -1", 2, "not a size"},
-{"g.txt -a dawn", 2, "needs --task bfs"},
+           {"g.txt -a dawn", 2, "needs --task bfs"},
            {"g.txt --backend sequential --cuda-device 0", 2, "--cuda-device does not apply"},
            {"g.txt --per-vertex ./g.txt", 2, "is the input"},
            {"g.txt --task update --deletes 7", 2, "only 6 are possible"},

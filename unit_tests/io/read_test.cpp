@@ -138,6 +138,7 @@ TEST(Read, AmbiguousOrBrokenFilesAreRefused) {
       {",0,1\n0,7,8\n1,8,7\n", "no column has a usual name for the source"},
       {"id,buyer,seller,2024\n1,7,8,5\n", "no column has a usual name for the source"},
       {"From Node To Node Time\n1 2 5\n", "line 2: the row has 3 fields"},
+      {"1 2 5\n2, 1, 6\n3 1 7\n4 1 8\n", "line 2: the file mixes separators"},
       {"1 2 5\n2 1\n", "line 2: the time is missing\n  '2 1'"},
       {"1 2 5\n\n2 1 soon\n", "line 3: the time 'soon'"},
       {"1 2 5\n7\n", "line 2: expected a source and a target"},
