@@ -11,7 +11,7 @@ void validate(const BfsOptions& options) {
     throw std::invalid_argument("cycle_enum: max_depth must not be negative");
   const BfsTuning& tuning = options.tuning;
   if (std::min({tuning.switch_ratio.value_or(0), tuning.resident_edges.value_or(0),
-                tuning.parent_candidates.value_or(0)}) < 0) {
+                tuning.scan_edges.value_or(0), tuning.parent_candidates.value_or(0)}) < 0) {
     throw std::invalid_argument("cycle_enum: tuning values must not be negative");
   }
 }

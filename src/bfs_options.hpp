@@ -30,6 +30,9 @@ struct BfsTuning {
   std::optional<int> switch_ratio = {};
   /// One team runs level after level in one launch while the frontier has at most this many edges.
   std::optional<int> resident_edges = {};
+  /// A top-down level with more edges than this needs no atomic operations: it writes distances,
+  /// and a scan of all vertices finds them.
+  std::optional<int> scan_edges = {};
   /// How many neighbours a workspace compares to guess a vertex's parent. 0 guesses nothing.
   std::optional<int> parent_candidates = {};
   /// Whether bottom-up levels keep the state of the hubs in team scratch.

@@ -50,9 +50,11 @@ const std::vector<BfsOptions>& variants() {
       {},
       {.algorithm = BfsAlgorithm::top_down},
       {.algorithm = BfsAlgorithm::bottom_up},
+      {.algorithm = BfsAlgorithm::top_down, .tuning = {.scan_edges = 5}},
       {.algorithm = BfsAlgorithm::dawn},
       {.algorithm = BfsAlgorithm::dawn, .tuning = {.resident_edges = 0}},
-      {.tuning = {.switch_ratio = 2, .resident_edges = 0, .hub_cache = true}},
+      {.tuning =
+           {.switch_ratio = 2, .resident_edges = 0, .scan_edges = max_events, .hub_cache = true}},
       {.tuning = {.switch_ratio = 60, .resident_edges = 30, .parent_candidates = 4}},
       {.algorithm = BfsAlgorithm::bottom_up,
        .tuning = {.parent_candidates = 32, .hub_cache = true}},
@@ -164,8 +166,14 @@ TYPED_TEST(Bfs, MillionVertexPath) {
   const Input input = path(1'000'000);
   const auto graph = this->build(input);
   this->check_search(input, graph, {0}, {});
-  this->check_search(input, graph, {999'999}, {.algorithm = BfsAlgorithm::dawn, .reverse = true});
-  this->check_batch(input, graph, {0, 500'000}, {});
+}
+
+TYPED_TEST(Bfs, ManyLevelsOfSomeThousandEdges) {
+  // Each vertex leads a little further on, so that the frontier keeps its size.
+  Input input = random_graph(1200, 100'000);
+  input.vertices = 26'200;
+  for (Index i = 0; i < 100'000; ++i) input.rows[i] = {i / 4, i / 4 + input.rows[i].target};
+  this->check(input, {0, 1});
 }
 
 TYPED_TEST(Bfs, DepthLimits) {
@@ -189,7 +197,8 @@ TYPED_TEST(Bfs, ThousandsOfSourcesInOneSearch) {
   this->check_search(input, this->build(input), sources, {});
 }
 
-int allocations = 0;
+// Not calls: Kokkos itself asks for zero bytes at each team launch on CUDA.
+std::uint64_t allocated_bytes = 0;
 
 TYPED_TEST(Bfs, WorkspacesRepeatTheirResultsWithoutAllocating) {
   const Input input = random_graph(4000, 40'000, 3);
@@ -205,13 +214,15 @@ TYPED_TEST(Bfs, WorkspacesRepeatTheirResultsWithoutAllocating) {
   workspace.search(0, tree);
 
   Kokkos::Tools::Experimental::set_allocate_data_callback(
-      [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) { ++allocations; });
+      [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t bytes) {
+        allocated_bytes += bytes;
+      });
   const int repeats = detail::runs_on_host<TypeParam> ? 30 : 1000;
   for (int i = 0; i < repeats && !this->HasFailure(); ++i) {
-    allocations = 0;
+    allocated_bytes = 0;
     workspace.search(sources[i % 3], tree);
     batch.search(sources, trees);
-    EXPECT_EQ(allocations, 0);
+    EXPECT_EQ(allocated_bytes, 0U);
     EXPECT_TRUE(std::ranges::equal(download(tree.distances),
                                    std::span(expected).subspan(i % 3 * std::size_t{4000}, 4000)));
     EXPECT_EQ(download(trees.distances), expected);

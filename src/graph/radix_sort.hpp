@@ -24,7 +24,7 @@ constexpr int bits_for(std::int64_t count) {
 template <class ExecutionSpace, class Record, class Key>
 struct RadixPass {
   // A worker's counters and open cache lines should stay in its share of the cache.
-  static constexpr int max_digit_bits = runs_on_host<ExecutionSpace> ? 11 : 5;
+  static constexpr int max_digit_bits = runs_on_host<ExecutionSpace> ? 11 : 8;
   static constexpr int max_digits = 1 << max_digit_bits;
   static constexpr std::int64_t min_chunk = runs_on_host<ExecutionSpace> ? 8192 : 32;
 
@@ -83,8 +83,9 @@ void radix_sort(const ExecutionSpace& exec, ArrayOn<ExecutionSpace, Record>& rec
   const auto size = static_cast<std::int64_t>(records.size());
   if (size < 2 || key_bits == 0) return;
 
-  const int chunks =
-      static_cast<int>(std::clamp<std::int64_t>(size / Pass::min_chunk, 1, exec.concurrency()));
+  // A full GPU has more cache lines open than its cache holds, and is half as fast.
+  const int workers = runs_on_host<ExecutionSpace> ? exec.concurrency() : exec.concurrency() / 8;
+  const int chunks = static_cast<int>(std::clamp<std::int64_t>(size / Pass::min_chunk, 1, workers));
   const int widest = std::clamp(bits_for(size / chunks), 4, int{Pass::max_digit_bits});
   const int passes = (key_bits + widest - 1) / widest;
   const int digit_bits = (key_bits + passes - 1) / passes;

@@ -21,7 +21,11 @@ class BatchSearch {
 
   BatchSearch(const ExecutionSpace& exec, const Graph<MemorySpace>& graph,
               const BfsOptions& options)
-      : traversal_(exec, graph, options, 6),
+      : traversal_(exec, graph, options,
+                   {.algorithm = options.algorithm,
+                    .base_ratio = 4,
+                    .switch_ratio = options.tuning.switch_ratio.value_or(8),
+                    .sweep_cost = graph.vertex_count()}),
         seen_(uninitialized_array<Word>(exec, "cycle_enum::bfs::seen", vertex_count())),
         next_(uninitialized_array<Word>(exec, "cycle_enum::bfs::next", vertex_count())),
         planes_(uninitialized_array<Planes>(exec, "cycle_enum::bfs::planes", vertex_count())) {}
@@ -34,12 +38,13 @@ class BatchSearch {
     const auto count = static_cast<int>(sources.size());
     const Distance max_depth = traversal_.options().max_depth;
     start(sources, state);
-    Progress progress{sweep(state, 0)};
-    advance(state, progress, std::min(max_depth, Distance{deepest_in_planes}));
+    SearchPosition at{.depth = -1, .unexplored = traversal_.edge_count()};
+    sweep(state, at);
+    advance(state, at, std::min(max_depth, Distance{deepest_in_planes}));
     traversal_.launch(
         "cycle_enum::bfs::expand_planes", vertex_count(),
         KOKKOS_LAMBDA(const Worker& worker) { state.expand_planes(worker, count); });
-    advance(state, progress, max_depth);
+    advance(state, at, max_depth);
     if (parents != nullptr) find_parents(count, distances, parents);
     traversal_.exec().fence("cycle_enum::bfs::batch");
   }
@@ -84,36 +89,32 @@ class BatchSearch {
   }
 
  private:
-  struct Progress {
-    LevelTally frontier;
-    Word active = frontier.active;
-    Distance depth = 0;
-  };
-
-  LevelTally sweep(const BatchState& state, Distance depth) {
-    return traversal_.collect("cycle_enum::bfs::sweep", vertex_count(), BatchSweep{state, depth},
-                              traversal_.forward());
+  void sweep(const BatchState& state, SearchPosition& at) {
+    const LevelTally level =
+        traversal_.collect("cycle_enum::bfs::sweep", vertex_count(),
+                           BatchSweep{state, at.depth + 1}, traversal_.forward());
+    at.advance(level.queued, level.edges, false);
+    active_ = level.active;
   }
 
-  void advance(const BatchState& state, Progress& progress, Distance max_depth) {
-    auto& [frontier, active, depth] = progress;
-    Index unexplored = traversal_.edge_count();
+  void advance(const BatchState& state, SearchPosition& at, Distance max_depth) {
     const NeighborRows rows = traversal_.backward();
-    while (frontier.edges > 0 && depth < max_depth) {
-      if (!traversal_.rule().bottom_up(frontier.edges, unexplored)) {
-        traversal_.top_down(state, nullptr, max_depth, frontier, depth, unexplored);
+    const Index lane_edges = traversal_.lane_edges();
+    while (at.edges > 0 && at.depth < max_depth) {
+      if (!traversal_.rule().bottom_up(at)) {
+        traversal_.top_down(state, nullptr, max_depth, max_events, at);
         continue;
       }
-      const LevelTally long_lists =
+      const LevelTally level =
           traversal_.collect("cycle_enum::bfs::bottom_up", vertex_count(),
-                             BatchBottomUp{state, active, rows, traversal_.lane_edges()}, rows);
-      if (long_lists.size() > 0) {
+                             BatchBottomUp{state, active_, rows, lane_edges}, rows);
+      if (level.size() > 0) {
         traversal_.launch(
-            "cycle_enum::bfs::bottom_up_long_lists", long_lists.edges,
-            BatchLongLists{state, active, traversal_.queued(), long_lists.queued, rows});
+            "cycle_enum::bfs::bottom_up_long_lists", level.edges,
+            BatchLongLists{state, active_, traversal_.queued(), level.queued, rows, lane_edges});
       }
-      frontier = sweep(state, ++depth);
-      active = frontier.active;
+      sweep(state, at);
+      at.unexplored = level.unexplored;
     }
   }
 
@@ -121,6 +122,8 @@ class BatchSearch {
   ArrayOn<ExecutionSpace, Word> seen_;
   ArrayOn<ExecutionSpace, Word> next_;
   ArrayOn<ExecutionSpace, Planes> planes_;
+  /// The searches that were still running at the last sweep.
+  Word active_ = 0;
 };
 
 }  // namespace cycle_enum::detail

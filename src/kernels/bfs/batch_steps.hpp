@@ -33,11 +33,6 @@ struct BatchState {
   Distance* distances;
   Vertex vertex_count;
 
-  /// A vertex can be in many frontiers, and a bottom-up level may have to read any edge again.
-  KOKKOS_FUNCTION static Index still_unexplored(Index unexplored, Index /*frontier_edges*/) {
-    return unexplored;
-  }
-
   /// The top-down claim. Only the first search to arrive in a level queues the vertex.
   template <class Worker>
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Worker& /*worker*/, Vertex from, Vertex to,
@@ -110,8 +105,7 @@ struct BatchBottomUp {
 
   template <class Worker, class Scratch>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Worker& worker, Collector<Worker>& long_lists,
-                                              LevelTally& /*tally*/,
-                                              const Scratch& /*scratch*/) const {
+                                              LevelTally& tally, const Scratch& /*scratch*/) const {
     worker.for_each(state.vertex_count, 1024, [&](Vertex v) {
       if (Worker::on_host && v + 16 < state.vertex_count && (active & ~state.seen[v + 16]) != 0) {
         Worker::prefetch(rows.neighbors + rows.offsets[v + 16]);
@@ -123,7 +117,9 @@ struct BatchBottomUp {
       const Word reached = state.gather(
           rows.neighbors, {begin, begin + Kokkos::min(degree, lane_edges), 1}, seen, active);
       if (reached != seen) state.next[v] = reached;
-      if (degree > lane_edges && (active & ~reached) != 0) long_lists.add(v);
+      if ((active & ~reached) == 0) return;
+      tally.unexplored += degree;
+      if (degree > lane_edges) long_lists.add(v);
     });
   }
 };
@@ -134,10 +130,11 @@ struct BatchLongLists {
   ClassQueues queues;
   ClassSizes sizes;
   NeighborRows rows;
+  Index lane_edges;
 
   template <class Worker>
   KOKKOS_FUNCTION void operator()(const Worker& worker) const {
-    queues.serve(worker, sizes, rows, [&](Vertex v, Slice edges) {
+    queues.serve(worker, sizes, rows, lane_edges, [&](Vertex v, Slice edges) {
       const Word reached = state.gather(rows.neighbors, edges, peek(state.next + v), active);
       if ((reached & ~peek(state.next + v)) != 0) Worker::fetch_or(state.next + v, reached);
     });

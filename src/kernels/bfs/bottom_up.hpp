@@ -5,36 +5,14 @@
 #pragma once
 
 #include <cycle_enum/kernels/bfs/launch.hpp>
+#include <cycle_enum/kernels/bfs/marks.hpp>
 
 #include <Kokkos_Core.hpp>
-
-#include <cstdint>
-#include <type_traits>
 
 namespace cycle_enum::detail {
 
 /// The hub cache has one slot for each remainder of a vertex number.
 inline constexpr int hub_slots = 2048;
-
-/// A level's results.
-struct Marks {
-  Distance* distances;
-  Vertex* parents;
-
-  KOKKOS_FORCEINLINE_FUNCTION void set(Vertex v, Vertex parent, Distance depth) const {
-    distances[v] = depth;
-    if (parents != nullptr) parents[v] = parent;
-  }
-};
-
-KOKKOS_FORCEINLINE_FUNCTION bool has_bit(const Word* bitmap, Vertex v) {
-  return ((bitmap[v >> 6] >> (v & 63)) & 1) != 0;
-}
-
-/// The part of a bitmap that one worker owns, so that it needs no atomic operation. A GPU gets
-/// more, and narrower, parts to fill its threads.
-template <class Worker>
-using BitmapPart = std::conditional_t<Worker::on_host, Word, std::uint8_t>;
 
 template <bool CacheHubs>
 struct BottomUp {
@@ -108,19 +86,13 @@ struct BottomUp {
     scratch.team.team_barrier();
   }
 
-  /// Four neighbours at a time: their reads overlap, and there are fewer branches to mispredict.
   template <class IsReached>
   KOKKOS_FORCEINLINE_FUNCTION static Vertex first_reached(const Vertex* neighbors, Index count,
                                                           const IsReached& is_reached) {
-    Vertex parent = unreached;
-    for (Index i = 0; i < count && parent == unreached; i += 4) {
-      for (int k = 0; k < 4; ++k) {
-        const Vertex neighbor = neighbors[Kokkos::min(i + k, count - 1)];
-        // Vertices are not negative and `unreached` is all ones, so this needs no branch.
-        parent = Kokkos::max(parent, neighbor | (Vertex{is_reached(neighbor)} - 1));
-      }
+    for (Index i = 0; i < count; ++i) {
+      if (is_reached(neighbors[i])) return neighbors[i];
     }
-    return parent;
+    return unreached;
   }
 };
 
@@ -133,6 +105,7 @@ struct BottomUpLongLists {
   ClassQueues queues;
   ClassSizes sizes;
   NeighborRows rows;
+  Index lane_edges;
   Marks marks;
   Distance depth;
 
@@ -140,7 +113,7 @@ struct BottomUpLongLists {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Worker& worker,
                                               Collector<Worker>& /*collector*/, LevelTally& tally,
                                               const Scratch& /*scratch*/) const {
-    queues.serve(worker, sizes, rows, [&](Vertex v, Slice edges) {
+    queues.serve(worker, sizes, rows, lane_edges, [&](Vertex v, Slice edges) {
       for (Index edge = edges.begin; edge < edges.end; edge += edges.stride) {
         const Vertex neighbor = rows.neighbors[edge];
         if (!has_bit(before, neighbor)) continue;
@@ -151,25 +124,6 @@ struct BottomUpLongLists {
         }
         return;
       }
-    });
-  }
-};
-
-/// Queues the vertices that are in `after` and not in `before`.
-struct QueueDifference {
-  static constexpr int scratch_words = 0;
-
-  const Word* before;
-  const Word* after;
-  Index word_count;
-
-  template <class Worker, class Scratch>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Worker& worker, Collector<Worker>& collector,
-                                              LevelTally& /*tally*/,
-                                              const Scratch& /*scratch*/) const {
-    worker.for_each(word_count, 32, [&](Index word) {
-      for_each_set_bit(after[word] & ~before[word],
-                       [&](int bit) { collector.add(word * word_bits + bit); });
     });
   }
 };

@@ -21,6 +21,15 @@ KOKKOS_FUNCTION constexpr Index class_limit(int c) {
 /// The fewest GPU threads that share a vertex of a class.
 KOKKOS_FUNCTION constexpr int class_width(int c) { return c == 0 ? 1 : class_limit(c) / 8; }
 
+/// Not a loop, because an array that is indexed at run time cannot stay in a GPU's registers.
+template <class Visit>
+KOKKOS_FORCEINLINE_FUNCTION void for_each_class(const Visit& visit) {
+  visit(0);
+  visit(1);
+  visit(2);
+  visit(3);
+}
+
 using ClassSizes = Kokkos::Array<Index, degree_class_count>;
 
 /// What the workers of a launch report to the host.
@@ -31,8 +40,6 @@ struct LevelTally {
   /// Bottom-up: the vertices reached, and the edges into those that were not.
   Index reached = 0;
   Index unexplored = 0;
-  /// The levels that a resident team ran.
-  Distance levels = 0;
   /// Batches: the searches that reached a vertex.
   Word active = 0;
 
@@ -45,7 +52,6 @@ struct LevelTally {
     edges += other.edges;
     reached += other.reached;
     unexplored += other.unexplored;
-    levels += other.levels;
     active |= other.active;
   }
 };
@@ -66,31 +72,32 @@ struct ClassQueues {
   template <class Worker, class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each(const Worker& worker, const ClassSizes& sizes,
                                             const Visit& visit) const {
-    for (int c = 0; c < degree_class_count; ++c) {
-      worker.for_each(sizes[c], 1024, [&](Index i) { visit(items[c][i]); });
-    }
+    for_each_class(
+        [&](int c) { worker.for_each(sizes[c], 1024, [&](Index i) { visit(items[c][i]); }); });
   }
 
-  /// Calls visit(v, slice) so that the slices of all workers cover the edges of each queued vertex.
+  /// Calls visit(v, slice) so that the slices of all workers cover the edges of each queued vertex,
+  /// less the first `skipped`.
   template <class Worker, class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void serve(const Worker& worker, const ClassSizes& sizes,
-                                         NeighborRows rows, const Visit& visit) const {
-    for (int c = 0; c < degree_class_count; ++c) {
+                                         NeighborRows rows, Index skipped,
+                                         const Visit& visit) const {
+    for_each_class([&](int c) {
       const Index size = sizes[c];
-      if (size == 0) continue;
+      if (size == 0) return;
       const Vertex* const queue = items[c];
       const int width = width_of(worker, c, size);
-      const Worker group{worker.rank / width, worker.count / width};
-      if (group.rank == group.count) continue;
-      const int lane = worker.rank % width;
+      const Worker group{divide<Worker>(worker.rank, width), divide<Worker>(worker.count, width)};
+      if (group.rank >= Kokkos::min(group.count, size)) return;
+      const int lane = worker.rank - group.rank * width;
       group.for_each(size, 2048 / class_limit(c) + 1, [&](Index i) {
         if (Worker::on_host && i + 16 < size) {
           Worker::prefetch(rows.offsets + queue[i + 16]);
           Worker::prefetch(rows.neighbors + rows.offsets[queue[i + 8]]);
         }
-        visit(queue[i], Worker::slice(rows, queue[i], lane, width));
+        visit(queue[i], Worker::slice(rows, queue[i], skipped, lane, width));
       });
-    }
+    });
   }
 
  private:
@@ -99,9 +106,19 @@ struct ClassQueues {
     if (!by_degree) return 1;
     if (Worker::on_host) return c == degree_class_count - 1 ? worker.count : 1;
     // Threads that would idle shorten the chain of dependent reads in each lane instead.
-    const int wanted = Kokkos::clamp(worker.count / size, class_width(c), class_limit(c));
-    return static_cast<int>(Kokkos::Experimental::bit_floor_builtin(
-        static_cast<unsigned>(Kokkos::min(wanted, worker.count))));
+    const int spare =
+        worker.count >> Kokkos::Experimental::bit_width_builtin(static_cast<unsigned>(size - 1));
+    const int wanted =
+        Kokkos::min(Kokkos::clamp(spare, class_width(c), class_limit(c)), worker.count);
+    return static_cast<int>(Kokkos::Experimental::bit_floor_builtin(static_cast<unsigned>(wanted)));
+  }
+
+  /// On a GPU a width is a power of two, and a division is slow.
+  template <class Worker>
+  KOKKOS_FORCEINLINE_FUNCTION static int divide(int number, int width) {
+    return Worker::on_host
+               ? number / width
+               : number >> Kokkos::Experimental::countr_zero_builtin(static_cast<unsigned>(width));
   }
 };
 
@@ -156,6 +173,10 @@ class Collector {
   }
 
  private:
+  KOKKOS_FORCEINLINE_FUNCTION static Index count_of(Word counts, int c) {
+    return static_cast<Index>((counts >> (16 * c)) & 0xffff);
+  }
+
   /// Returns the number held of each class, in 16 bits each.
   KOKKOS_FORCEINLINE_FUNCTION Word classify() {
     const QueueTarget target = target_;
@@ -171,15 +192,15 @@ class Collector {
       edges += degree;
     }
     tally_.edges += edges;
+    for (int c = 0; c < degree_class_count; ++c) tally_.queued[c] += count_of(counts, c);
     return counts;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION ClassSizes reserve(Index* tails, Word counts) {
     ClassSizes starts = {};
     for (int c = 0; c < degree_class_count; ++c) {
-      const auto count = static_cast<Index>((counts >> (16 * c)) & 0xffff);
+      const Index count = count_of(counts, c);
       if (count != 0) starts[c] = Worker::fetch_add(tails + c, count);
-      tally_.queued[c] += count;
     }
     return starts;
   }

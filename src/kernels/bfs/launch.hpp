@@ -3,31 +3,17 @@
 //
 // A step is a functor (worker, collector, tally, scratch). A claim is what makes a top-down level
 // particular to a search: claim(worker, from, to, depth) tells whether `to` joins the next
-// frontier, and if Claim::commits, commit(to, depth) follows once the level is over.
+// frontier. If Claim::commits, commit(to, depth) follows once the level is over, and `to` may join
+// later frontiers as well.
 #pragma once
 
 #include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/kernels/bfs/direction.hpp>
 #include <cycle_enum/kernels/bfs/frontier.hpp>
 
 #include <Kokkos_Core.hpp>
 
-#include <cstdint>
-
 namespace cycle_enum::detail {
-
-/// Decides between top-down and bottom-up (Beamer, Asanovic and Patterson, SC 2012).
-struct DirectionRule {
-  BfsAlgorithm algorithm;
-  int switch_ratio;
-  /// What a bottom-up level costs even with nothing left to explore, in edges.
-  Index sweep_cost;
-
-  [[nodiscard]] KOKKOS_FUNCTION bool bottom_up(std::int64_t frontier_edges,
-                                               Index unexplored) const {
-    if (algorithm != BfsAlgorithm::automatic) return algorithm == BfsAlgorithm::bottom_up;
-    return frontier_edges * switch_ratio > std::int64_t{unexplored} + sweep_cost;
-  }
-};
 
 /// A team's block of scratch memory, and the barrier that goes with it.
 template <class Team>
@@ -50,19 +36,13 @@ struct TopDown {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Worker& worker, Collector<Worker>& collector,
                                               LevelTally& /*tally*/,
                                               const Scratch& /*scratch*/) const {
-    frontier.serve(worker, sizes, rows, [&](Vertex from, Slice edges) {
+    frontier.serve(worker, sizes, rows, 0, [&](Vertex from, Slice edges) {
       for (Index edge = edges.begin; edge < edges.end; edge += edges.stride) {
         const Vertex to = rows.neighbors[edge];
         if (claim(worker, from, to, depth)) collector.add(to);
       }
     });
   }
-};
-
-struct TallyReduction {
-  using value_type = LevelTally;
-  KOKKOS_FUNCTION void init(LevelTally& tally) const { tally = {}; }
-  KOKKOS_FUNCTION void join(LevelTally& sum, const LevelTally& tally) const { sum.add(tally); }
 };
 
 template <class Team>
@@ -74,7 +54,8 @@ KOKKOS_FORCEINLINE_FUNCTION Index* zeroed_scratch(const Team& team, int zeroed, 
 }
 
 template <class ExecutionSpace, class Step>
-struct WideKernel : TallyReduction {
+struct WideKernel {
+  using value_type = LevelTally;
   using Worker = SearchWorker<runs_on_host<ExecutionSpace>, false>;
   static constexpr int scratch_words = degree_class_count + Step::scratch_words;
 
@@ -82,6 +63,9 @@ struct WideKernel : TallyReduction {
   QueueTarget target;
   /// The tails of the next launch, cleared here to save a launch.
   Index* next_tails;
+
+  KOKKOS_FUNCTION void init(LevelTally& tally) const { tally = {}; }
+  KOKKOS_FUNCTION void join(LevelTally& sum, const LevelTally& tally) const { sum.add(tally); }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, LevelTally& result) const {
@@ -102,10 +86,11 @@ struct WideKernel : TallyReduction {
   }
 };
 
-/// On a road network a launch for each level would be the whole cost. The tally that comes back
-/// describes the last frontier, and the edges left unexplored.
+/// On a road network a launch for each level would be the whole cost. On a CPU the team is one
+/// thread, because a barrier among cores costs about as much as a launch.
 template <class ExecutionSpace, class Claim>
-struct ResidentKernel : TallyReduction {
+struct ResidentKernel {
+  using value_type = SearchPosition;
   using Worker = SearchWorker<runs_on_host<ExecutionSpace>, runs_on_host<ExecutionSpace>>;
   /// A level's counters are the class tails and the edges. One set is filled while the one before
   /// is still read and the one after is cleared, so that a level needs a single barrier.
@@ -115,19 +100,24 @@ struct ResidentKernel : TallyReduction {
   TopDown<Claim> first_level;
   QueueTarget first_target;
   DirectionRule rule;
-  Index unexplored;
-  Index edge_limit;
+  SearchPosition start;
+  Index most_edges;
   Distance max_depth;
 
+  KOKKOS_FUNCTION void init(SearchPosition& at) const { at = {}; }
+  KOKKOS_FUNCTION void join(SearchPosition& at, const SearchPosition& other) const {
+    if (other.depth > at.depth) at = other;
+  }
+
   template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team, LevelTally& result) const {
+  KOKKOS_FUNCTION void operator()(const Team& team, SearchPosition& result) const {
     const Worker worker{Worker::on_host ? 0 : team.team_rank(),
                         Worker::on_host ? 1 : team.team_size()};
     Index* const scratch = zeroed_scratch(team, counter_count, scratch_words);
     typename Collector<Worker>::Buffer buffer;
     TopDown<Claim> level = first_level;
     QueueTarget target = first_target;
-    LevelTally frontier{.unexplored = unexplored};
+    SearchPosition at = start;
     for (int set = 0;; set = (set + 1) % 3) {
       target.tails = scratch + set * counter_count;
       Index* const edges = target.tails + degree_class_count;
@@ -140,24 +130,20 @@ struct ResidentKernel : TallyReduction {
       if (tally.edges != 0) Worker::fetch_add(edges, tally.edges);
       if (!Worker::on_host) team.team_barrier();
 
-      for (int c = 0; c < degree_class_count; ++c) frontier.queued[c] = target.tails[c];
-      frontier.edges = *edges;
-      frontier.unexplored = Claim::still_unexplored(frontier.unexplored, frontier.edges);
-      ++frontier.levels;
+      const Index* const tails = target.tails;
+      at.advance({tails[0], tails[1], tails[2], tails[3]}, *edges, !Claim::commits);
       if constexpr (Claim::commits) {
-        target.queues.for_each(worker, frontier.queued,
+        target.queues.for_each(worker, at.queued,
                                [&](Vertex v) { level.claim.commit(v, level.depth); });
         if (!Worker::on_host) team.team_barrier();
       }
-      if (frontier.edges == 0 || frontier.edges > edge_limit || level.depth == max_depth ||
-          rule.bottom_up(frontier.edges, frontier.unexplored)) {
-        break;
-      }
+      const bool fits = at.edges > 0 && at.edges <= most_edges;
+      if (!fits || at.depth == max_depth || rule.bottom_up(at)) break;
       Kokkos::kokkos_swap(level.frontier, target.queues);
-      level.sizes = frontier.queued;
+      level.sizes = at.queued;
       target.depth = ++level.depth;
     }
-    if (worker.rank == 0) result.add(frontier);
+    result = at;
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <cycle_enum/bfs.hpp>
 #include <cycle_enum/kernels/bfs/bottom_up.hpp>
+#include <cycle_enum/kernels/bfs/top_down.hpp>
 #include <cycle_enum/kernels/bfs/traversal.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -14,44 +15,6 @@
 
 namespace cycle_enum::detail {
 
-/// A vertex is in one frontier only, so that frontier's edges are then explored for good.
-struct ClaimOnce {
-  static constexpr bool commits = false;
-  KOKKOS_FUNCTION static Index still_unexplored(Index unexplored, Index frontier_edges) {
-    return Kokkos::max(unexplored - frontier_edges, 0);
-  }
-};
-
-struct ClaimByBit : ClaimOnce {
-  Word* reached;
-  Vertex* parents;
-
-  template <class Worker>
-  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Worker& /*worker*/, Vertex from, Vertex to,
-                                              Distance /*depth*/) const {
-    if (!Worker::claim_bit(reached, to)) return false;
-    if (parents != nullptr) parents[to] = from;
-    return true;
-  }
-};
-
-/// DAWN's step (Feng et al., ICS 2024): skip finished vertices, and set a distance by one minimum.
-struct ClaimByMinimum : ClaimOnce {
-  /// Unsigned, which makes `unreached` the largest distance.
-  std::uint32_t* distances;
-  Vertex* parents;
-
-  template <class Worker>
-  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Worker& /*worker*/, Vertex from, Vertex to,
-                                              Distance depth) const {
-    const auto offered = static_cast<std::uint32_t>(depth);
-    if (peek(distances + to) <= offered || Worker::fetch_min(distances + to, offered) <= offered)
-      return false;
-    if (parents != nullptr) parents[to] = from;
-    return true;
-  }
-};
-
 template <class ExecutionSpace>
 class SingleSearch {
  public:
@@ -60,7 +23,12 @@ class SingleSearch {
 
   SingleSearch(const ExecutionSpace& exec, const Graph<MemorySpace>& graph,
                const BfsOptions& options)
-      : traversal_(exec, graph, options, 15),
+      : traversal_(exec, graph, options,
+                   {.algorithm = options.algorithm,
+                    .base_ratio = 1,
+                    .switch_ratio = options.tuning.switch_ratio.value_or(15),
+                    .sweep_cost = graph.vertex_count() / 8}),
+        scan_edges_(options.tuning.scan_edges.value_or(default_scan_edges())),
         word_count_(graph.vertex_count() / word_bits + 1),
         reached_(uninitialized_array<Word>(exec, "cycle_enum::bfs::reached", word_count_)),
         previous_(uninitialized_array<Word>(exec, "cycle_enum::bfs::previous", word_count_)) {
@@ -76,29 +44,26 @@ class SingleSearch {
 
   void run(std::span<const Vertex> sources, Marks marks) {
     const BfsOptions& options = traversal_.options();
-    const DirectionRule& rule = traversal_.rule();
     start(sources, marks);
-    LevelTally frontier = queue_last_level();
-    Index unexplored = traversal_.edge_count() - frontier.edges;
-    Distance depth = 0;
-    while (frontier.edges > 0 && depth < options.max_depth) {
-      if (rule.bottom_up(frontier.edges, unexplored)) {
-        // Bottom-up levels do not read the degrees of what they reach, so assume the mean.
-        const std::int64_t mean_degree = traversal_.edge_count() / vertex_count() + 1;
-        LevelTally level;
+    SearchPosition at;
+    queue_last_level(at);
+    at.unexplored = traversal_.edge_count() - at.edges;
+    while (at.edges > 0 && at.depth < options.max_depth) {
+      if (traversal_.rule().bottom_up(at)) {
         do {
-          level = bottom_up(marks, ++depth);
-          unexplored = level.unexplored;
-          if (level.reached == 0 || unexplored == 0 || depth == options.max_depth) return;
-        } while (rule.bottom_up(level.reached * mean_degree, unexplored));
-        frontier = queue_last_level();
+          bottom_up(marks, at);
+          if (at.edges == 0 || at.unexplored == 0 || at.depth == options.max_depth) return;
+        } while (traversal_.rule().bottom_up(at));
+        queue_last_level(at);
       } else if (options.algorithm == BfsAlgorithm::dawn) {
-        const ClaimByMinimum claim{
-            {}, reinterpret_cast<std::uint32_t*>(marks.distances), marks.parents};
-        traversal_.top_down(claim, nullptr, options.max_depth, frontier, depth, unexplored);
+        const ClaimByMinimum claim{reinterpret_cast<std::uint32_t*>(marks.distances),
+                                   marks.parents};
+        traversal_.top_down(claim, nullptr, options.max_depth, max_events, at);
+      } else if (at.edges > scan_edges_) {
+        mark_and_scan(marks, at);
       } else {
-        const ClaimByBit claim{{}, reached_.data(), marks.parents};
-        traversal_.top_down(claim, marks.distances, options.max_depth, frontier, depth, unexplored);
+        traversal_.top_down(ClaimByBit{reached_.data(), marks.parents}, marks.distances,
+                            options.max_depth, scan_edges_, at);
       }
     }
   }
@@ -183,15 +148,39 @@ class SingleSearch {
   }
 
  private:
+  /// One thread has nobody to contend with, so it never gains from a scan.
+  [[nodiscard]] Index default_scan_edges() const {
+    if (traversal_.exec().concurrency() == 1) return max_events;
+    return std::max(vertex_count() / (runs_on_host<ExecutionSpace> ? 64 : 4), 4096);
+  }
+
   /// A vertex under its degree, so that the greatest word names the vertex of highest degree.
   KOKKOS_FUNCTION static Word ranked(NeighborRows rows, Vertex v) {
     return static_cast<Word>(rows.degree(v)) << 32 | static_cast<Word>(v);
   }
 
-  LevelTally queue_last_level() {
-    return traversal_.collect("cycle_enum::bfs::queue_level", word_count_,
-                              QueueDifference{previous_.data(), reached_.data(), word_count_},
-                              traversal_.forward());
+  [[nodiscard]] Index part_count() const {
+    return word_count_ * Index{sizeof(Word) / sizeof(BitmapPart<Worker>)};
+  }
+
+  void mark_and_scan(Marks marks, SearchPosition& at) {
+    const Distance depth = at.depth + 1;
+    const NeighborRows rows = traversal_.forward();
+    traversal_.launch(
+        "cycle_enum::bfs::mark_neighbors", at.edges,
+        MarkNeighbors{reached_.data(), traversal_.queued(), at.queued, rows, marks, depth});
+    const LevelTally next = traversal_.collect(
+        "cycle_enum::bfs::queue_at_depth", part_count(),
+        QueueAtDepth{reached_.data(), marks.distances, vertex_count(), depth}, rows);
+    at.advance(next.queued, next.edges, true);
+  }
+
+  void queue_last_level(SearchPosition& at) {
+    const LevelTally level = traversal_.collect(
+        "cycle_enum::bfs::queue_level", part_count(),
+        QueueDifference{previous_.data(), reached_.data(), word_count_}, traversal_.forward());
+    at.queued = level.queued;
+    at.edges = level.edges;
   }
 
   template <bool CacheHubs>
@@ -206,11 +195,12 @@ class SingleSearch {
                                    traversal_.lane_edges(),
                                    marks,
                                    depth};
-    return traversal_.collect("cycle_enum::bfs::bottom_up", word_count_ * std::int64_t{8}, step,
+    return traversal_.collect("cycle_enum::bfs::bottom_up", part_count(), step,
                               traversal_.backward());
   }
 
-  LevelTally bottom_up(Marks marks, Distance depth) {
+  void bottom_up(Marks marks, SearchPosition& at) {
+    const Distance depth = at.depth + 1;
     std::swap(reached_, previous_);
     LevelTally tally = hubs_.size() == 0 ? scan_short_lists<false>(marks, depth)
                                          : scan_short_lists<true>(marks, depth);
@@ -220,15 +210,21 @@ class SingleSearch {
                                    traversal_.queued(),
                                    tally.queued,
                                    traversal_.backward(),
+                                   traversal_.lane_edges(),
                                    marks,
                                    depth};
       tally.add(traversal_.collect("cycle_enum::bfs::bottom_up_long_lists", tally.edges, step,
                                    traversal_.backward()));
     }
-    return tally;
+    // The degrees of what was reached have not been read, so assume the mean.
+    const std::int64_t edges =
+        std::int64_t{tally.reached} * traversal_.edge_count() / vertex_count();
+    at.advance({}, std::max(tally.reached, static_cast<Index>(edges)), false);
+    at.unexplored = tally.unexplored;
   }
 
   Traversal<ExecutionSpace> traversal_;
+  Index scan_edges_;
   Index word_count_;
   ArrayOn<ExecutionSpace, Word> reached_;
   /// What was reached before the last bottom-up level.

@@ -27,13 +27,12 @@ class Traversal {
   static constexpr std::size_t upload_size = 4096;
 
   Traversal(const ExecutionSpace& exec, const SearchedGraph& graph, const BfsOptions& options,
-            int default_switch_ratio)
+            const DirectionRule& rule)
       : exec_(exec),
         graph_(graph),
         options_(options),
-        rule_{options.algorithm, options.tuning.switch_ratio.value_or(default_switch_ratio),
-              graph.vertex_count() / 8},
-        threads_(exec.concurrency()),
+        rule_(rule),
+        threads_(on_host ? exec.concurrency() : exec.concurrency() / 2),
         tails_(Kokkos::view_alloc(exec, "cycle_enum::bfs::tails"), 2 * tail_stride),
         sources_(uninitialized_array<Vertex>(exec, "cycle_enum::bfs::sources", upload_size)) {
     validate(options);
@@ -61,7 +60,7 @@ class Traversal {
   /// needs them, is queued by its class for a second launch.
   [[nodiscard]] Index lane_edges() const {
     if (!options_.tuning.degree_classes) return std::numeric_limits<Index>::max();
-    return on_host ? class_limit(2) : 32;
+    return on_host ? class_limit(2) : 64;
   }
 
   const Vertex* upload(std::span<const Vertex> sources) {
@@ -87,33 +86,31 @@ class Traversal {
     tail_side_ ^= 1;
     const QueueTarget target{queued(), tails(tail_side_), rows, distances, depth};
     return reduce(label, teams_for(work),
-                  WideKernel<ExecutionSpace, Step>{{}, step, target, tails(tail_side_ ^ 1)});
+                  WideKernel<ExecutionSpace, Step>{step, target, tails(tail_side_ ^ 1)});
   }
 
-  /// Advances queued(), which `frontier` describes and which lies at `depth`, by one top-down level
-  /// or more, and brings the three arguments up to date. Writes to `distances` if it is not null.
+  /// Advances queued() by one top-down level, and by more while they are small and have at most
+  /// `most_edges`. Writes to `distances` unless it is null.
   template <class Claim>
-  void top_down(const Claim& claim, Distance* distances, Distance max_depth, LevelTally& frontier,
-                Distance& depth, Index& unexplored) {
-    const TopDown<Claim> step{claim, queued(), frontier.queued, forward(), depth + 1};
-    const Index edge_limit = resident_edges();
-    if (frontier.edges <= edge_limit) {
-      const QueueTarget target{queues(side_ ^ 1), nullptr, forward(), distances, depth + 1};
-      frontier = reduce("cycle_enum::bfs::resident", 1,
-                        ResidentKernel<ExecutionSpace, Claim>{
-                            {}, step, target, rule_, unexplored, edge_limit, max_depth});
-      side_ ^= frontier.levels % 2;
-      depth += frontier.levels;
-      unexplored = frontier.unexplored;
+  void top_down(const Claim& claim, Distance* distances, Distance max_depth, Index most_edges,
+                SearchPosition& at) {
+    const Distance depth = at.depth + 1;
+    const TopDown<Claim> step{claim, queued(), at.queued, forward(), depth};
+    most_edges = std::min(most_edges, resident_edges());
+    if (at.edges <= most_edges) {
+      const QueueTarget target{queues(side_ ^ 1), nullptr, forward(), distances, depth};
+      at = reduce(
+          "cycle_enum::bfs::resident", 1,
+          ResidentKernel<ExecutionSpace, Claim>{step, target, rule_, at, most_edges, max_depth});
+      side_ ^= (at.depth - depth + 1) % 2;
       return;
     }
-    ++depth;
-    frontier =
-        collect("cycle_enum::bfs::top_down", frontier.edges, step, forward(), distances, depth);
-    unexplored = Claim::still_unexplored(unexplored, frontier.edges);
+    const LevelTally next =
+        collect("cycle_enum::bfs::top_down", at.edges, step, forward(), distances, depth);
+    at.advance(next.queued, next.edges, !Claim::commits);
     if constexpr (Claim::commits) {
-      launch("cycle_enum::bfs::commit", frontier.size(),
-             Commit<Claim>{claim, queued(), frontier.queued, depth});
+      launch("cycle_enum::bfs::commit", next.size(),
+             Commit<Claim>{claim, queued(), next.queued, depth});
     }
   }
 
@@ -158,9 +155,8 @@ class Traversal {
   [[nodiscard]] Index* tails(int side) const { return tails_.data() + side * tail_stride; }
 
   [[nodiscard]] Index resident_edges() const {
-    return options_.tuning.resident_edges.value_or(threads_ == 1 ? max_events
-                                                   : on_host     ? 4096
-                                                                 : 8192);
+    const Index shared = on_host ? 1024 : 8192;
+    return options_.tuning.resident_edges.value_or(threads_ == 1 ? max_events : shared);
   }
 
   [[nodiscard]] int teams_for(std::int64_t work) const {
@@ -169,22 +165,24 @@ class Traversal {
   }
 
   template <class Kernel>
-  LevelTally reduce(const std::string& label, int teams, const Kernel& kernel) const {
-    Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<team_size>> policy(exec_, teams,
-                                                                               team_size);
+  typename Kernel::value_type reduce(const std::string& label, int teams,
+                                     const Kernel& kernel) const {
+    Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<team_size, 1>> policy(exec_, teams,
+                                                                                  team_size);
     policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::scratch_words * sizeof(Index)));
-    LevelTally tally;
+    typename Kernel::value_type result;
     Kokkos::parallel_reduce(label,
                             Kokkos::Experimental::require(
                                 policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
-                            kernel, tally);
-    return tally;
+                            kernel, result);
+    return result;
   }
 
   ExecutionSpace exec_;
   SearchedGraph graph_;
   BfsOptions options_;
   DirectionRule rule_;
+  /// Half of what a GPU can hold, because the steps would spill registers at full occupancy.
   int threads_;
   /// A launch reads one side and fills the other.
   std::array<std::array<ArrayOn<ExecutionSpace, Vertex>, degree_class_count>, 2> queues_;

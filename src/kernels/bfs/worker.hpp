@@ -27,6 +27,12 @@ KOKKOS_FORCEINLINE_FUNCTION T peek(const T* address) {
   return *static_cast<const volatile T*>(address);
 }
 
+/// A write that other threads may make to the same address at the same time.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void poke(T* address, T value) {
+  *static_cast<volatile T*>(address) = value;
+}
+
 /// Compressed rows as bare pointers, which keep a kernel's arguments small.
 struct NeighborRows {
   const Index* offsets = nullptr;
@@ -71,9 +77,10 @@ struct SearchWorker {
     });
   }
 
-  /// What lane `lane` of `width` takes of a vertex's edges.
-  KOKKOS_FORCEINLINE_FUNCTION static Slice slice(NeighborRows rows, Vertex v, int lane, int width) {
-    const Index begin = rows.offsets[v];
+  /// What lane `lane` of `width` takes of a vertex's edges, less the first `skipped`.
+  KOKKOS_FORCEINLINE_FUNCTION static Slice slice(NeighborRows rows, Vertex v, Index skipped,
+                                                 int lane, int width) {
+    const Index begin = rows.offsets[v] + skipped;
     const Index end = rows.offsets[v + 1];
     if (!OnHost) return {begin + lane, end, width};
     if (width == 1) return {begin, end, 1};
