@@ -117,8 +117,10 @@ bool run_count(const Settings& settings, const Machine& machine) {
   std::map<std::string, std::vector<double>> speedups;
   for_each_case(settings, "count", [&](const Case& job) {
     const std::vector<Measurement> runs = measure(settings, machine, job);
+    results.push_back({job.name});
     for (const Measurement& run : runs) {
       const std::string result = verdict(run, job, runs);
+      if (result != "DIFFERS") results.back().measurements.push_back(run);
       right = right && !(run.is_ours() && result == "DIFFERS");
       fmt::print("{},{},{},{},{},{},{:.6f},{},{},{}", io::quote(job.name, io::Format::csv),
                  run.runner, run.backend, run.algorithm, run.tuning, host_threads(), run.seconds,
@@ -131,7 +133,6 @@ bool run_count(const Settings& settings, const Machine& machine) {
       }
       fmt::print("\n");
     }
-    results.push_back({job.name, runs});
     if (!settings.plot.empty()) io::write_file(settings.plot, plot_times(results));
   });
 

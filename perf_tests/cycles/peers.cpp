@@ -44,7 +44,7 @@ std::vector<Measurement> measure_peers(const Settings& settings, const Case& job
     }
   }
   for (const std::string backend : {"openmp", "cuda"}) {
-    const bool can = bounded || backend == "openmp";
+    const bool can = backend == "cuda" ? bounded : query.mode != Mode::time_window;
     if (settings.cegpu.empty() || !can || !(any_peer || job.peer == "cegpu-" + backend)) continue;
     Strings command = {settings.cegpu, "--input",   file,   "--algorithm",
                        "johnson",      "--backend", backend};

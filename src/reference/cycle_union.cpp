@@ -63,7 +63,13 @@ void UnionFinder::reset(Side& side, const Edge& start) {
   side.work = 0;
 }
 
+/// Whether the length bound leaves the side's next vertex only an edge to the far end.
+bool UnionFinder::is_last_hop(const Side& side) const {
+  return side.depth[side.next] == query_->max_length - 2;
+}
+
 std::size_t UnionFinder::work_after_step(const Side& side) const {
+  if (is_last_hop(side)) return side.work + 1;
   const Vertex v = side.vertices[side.next];
   return side.work + 1 + (side.forward ? graph_->out(v).size() : graph_->in(v).size());
 }
@@ -73,18 +79,20 @@ void UnionFinder::step(Side& side, const Start& start) {
   const int depth = side.depth[side.next] + 1;
   const auto meet = [&](const Edge& edge, Vertex neighbor) {
     if (edge.source == start.edge->source || edge.target == start.edge->target) return;
-    const bool is_new = side.number[neighbor] == unseen;
-    if (is_new && depth >= query_->max_length - 1) return;
     const Stamps stamps = start.usable(edge);
     if (stamps.empty()) return;
-    if (is_new) {
+    if (side.number[neighbor] == unseen) {
       side.number[neighbor] = static_cast<int>(side.vertices.size());
       side.vertices.push_back(neighbor);
       side.depth.push_back(depth);
     }
     side.arcs.push_back({side.number[edge.source], side.number[edge.target], &edge, stamps});
   };
-  if (side.forward) {
+  if (is_last_hop(side)) {
+    const Vertex end = side.forward ? start.edge->source : start.edge->target;
+    const Edge* edge = side.forward ? graph_->find(v, end) : graph_->find(end, v);
+    if (edge != nullptr) meet(*edge, end);
+  } else if (side.forward) {
     for (const Edge& edge : graph_->out(v)) meet(edge, edge.target);
   } else {
     for (const Vertex source : graph_->in(v)) meet(*graph_->find(source, v), source);

@@ -77,6 +77,7 @@ class UnionFinder {
   };
 
   static void reset(Side& side, const Edge& start);
+  [[nodiscard]] bool is_last_hop(const Side& side) const;
   [[nodiscard]] std::size_t work_after_step(const Side& side) const;
   void step(Side& side, const Start& start);
 
