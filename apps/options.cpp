@@ -1,14 +1,13 @@
 #include "options.hpp"
 
-#include <cycle_enum/io/column_names.hpp>
+#include "flag_values.hpp"
+
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/output.hpp>
-#include <cycle_enum/io/records.hpp>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
-#include <charconv>
 #include <limits>
 
 namespace cycle_enum::app {
@@ -58,66 +57,6 @@ class HelpFormatter : public CLI::Formatter {
     return fmt::format("  {:<25} {}", names, option->get_description());
   }
 };
-
-/// In decimal only: CLI11 would read 010 as eight.
-template <class Integer>
-Integer parse_integer(std::string_view flag, std::string_view text, Integer least,
-                      Integer most = std::numeric_limits<Integer>::max()) {
-  Integer value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
-    throw UsageError(fmt::format("{}: {} is not a whole number from {} to {}", flag,
-                                 io::excerpt(text), least, most));
-  }
-  return value;
-}
-
-/// Bytes, or a number of K, M, G or T, each 1024 times the one before.
-std::size_t parse_size(std::string_view flag, const std::string& text) {
-  const std::size_t number_end = text.find_last_of("0123456789") + 1;
-  const auto amount = io::parse_decimal(text.substr(0, number_end));
-  const std::string unit = io::normalized(text.substr(number_end));
-  int shift = 0;
-  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
-    const bool matches = unit == prefix || unit == prefix + 'b' || unit == prefix + "ib";
-    if (matches && amount && amount->digits > 0 && amount->digits >> 63 == 0 &&
-        amount->places <= io::max_decimal_places) {
-      return static_cast<std::size_t>(std::clamp<io::WideInt>(
-          (amount->digits << shift) / io::power_of_ten(amount->places), 1, io::WideInt{1} << 62));
-    }
-    shift += 10;
-  }
-  throw UsageError(fmt::format("{}: {} is not a size like 512M or 1.5G", flag, io::excerpt(text)));
-}
-
-std::vector<std::string> split_list(std::string_view flag, const std::string& text) {
-  const std::string line = text + '\n';
-  io::RecordReader reader(line, ',');
-  try {
-    io::Record list;
-    if (reader.next(list) && !list.is_comment()) return {list.fields.begin(), list.fields.end()};
-    throw io::BadValue("expected values with commas between them");
-  } catch (const io::BadValue& error) {
-    throw UsageError(fmt::format("{}: {}: {}", flag, io::excerpt(text), error.what()));
-  }
-}
-
-/// A value's spellings, the main one first. The others are CycleEnumeration-GPU's.
-template <class Value>
-using Choices = std::vector<std::pair<std::vector<std::string>, Value>>;
-
-template <class Value>
-std::pair<std::string, Value> choose(std::string_view flag, std::string text,
-                                     const Choices<Value>& choices) {
-  std::ranges::replace(text, '_', '-');
-  std::vector<std::string> names;
-  for (const auto& [spellings, value] : choices) {
-    if (std::ranges::find(spellings, text) != spellings.end()) return {spellings[0], value};
-    names.push_back(spellings[0]);
-  }
-  throw UsageError(
-      fmt::format("{}: {} is not one of {}", flag, io::excerpt(text), fmt::join(names, ", ")));
-}
 
 const Choices<Algorithm> algorithms = {{{"auto"}, Algorithm::automatic},
                                        {{"johnson"}, Algorithm::johnson},
