@@ -35,7 +35,7 @@ class Numbering {
 
   /// After finish().
   [[nodiscard]] Vertex number(Key key) const {
-    if (key < 0) return numbers_[static_cast<std::size_t>(~key)];
+    if (key < 0) return numbers_[~key];
     const auto word = static_cast<std::size_t>(key) / 64;
     const std::uint64_t below = (std::uint64_t{1} << (key % 64)) - 1;
     const Vertex rank = small_ranks_[word] + std::popcount(small_[word] & below);

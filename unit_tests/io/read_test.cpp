@@ -62,8 +62,7 @@ TEST(Read, EveryFormOfOneFileGivesTheSameEvents) {
            "1 2 10\n2 3 20",
            "1 2 10\r\n2 3 20\r\n",
            "1 2 10\r2 3 20\r",
-           "\xEF\xBB\xBF"
-           "1,2,10\n2,3,20\n",
+           "\357\273\2771,2,10\n2,3,20\n",
            "1\t2\t10\n2\t3\t20\n",
            "1\t\t2\t\t10\n2\t\t3\t\t20\n",
            "1 2\t10\n2 3\t20\n",
