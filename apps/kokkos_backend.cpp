@@ -62,13 +62,13 @@ class KokkosSession {
     std::vector<char*> argv(arguments.size() + 1);
     for (std::size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
     int argc = static_cast<int>(arguments.size());
-    guard_.emplace(argc, argv.data());
+    guard_ = std::make_unique<Kokkos::ScopeGuard>(argc, argv.data());
     if (argc > 1)
       throw UsageError("Kokkos has no flag " + io::excerpt(argv[1]) + "; see --kokkos-help");
   }
 
  private:
-  std::optional<Kokkos::ScopeGuard> guard_;
+  std::unique_ptr<Kokkos::ScopeGuard> guard_;
 };
 
 template <class ExecutionSpace>
