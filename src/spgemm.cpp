@@ -98,7 +98,8 @@ Matrix<ExecutionSpace> rows_of(const ExecutionSpace& exec, const Adjacency<Memor
 
 /// For each row, a bound on the entries of A^2 and of its transpose up to and including that row.
 template <class ExecutionSpace, class MemorySpace>
-auto running_product_sizes(const ExecutionSpace& exec, const Graph<MemorySpace>& graph) {
+Kokkos::View<std::uint64_t*, Kokkos::HostSpace> running_product_sizes(
+    const ExecutionSpace& exec, const Graph<MemorySpace>& graph) {
   const auto sizes =
       uninitialized_array<std::uint64_t>(exec, "cycle_enum::spgemm::sizes", graph.vertex_count());
   const Kokkos::Array<Adjacency<MemorySpace>, 2> sides = {{graph.out(), graph.in()}};
@@ -113,8 +114,9 @@ auto running_product_sizes(const ExecutionSpace& exec, const Graph<MemorySpace>&
         }
         if (final) sizes(v) = sum;
       });
-  auto on_host =
-      Kokkos::create_mirror_view_and_copy(Kokkos::view_alloc(exec, Kokkos::HostSpace()), sizes);
+  auto on_host = uninitialized_array<std::uint64_t>(Kokkos::DefaultHostExecutionSpace(),
+                                                    "cycle_enum::spgemm::sizes", sizes.size());
+  Kokkos::deep_copy(exec, on_host, sizes);
   exec.fence("cycle_enum::spgemm::sizes");
   return on_host;
 }
