@@ -20,12 +20,11 @@ add_executable(perf_cycles cycles/kokkos_machine.cpp)
 target_link_libraries(perf_cycles PRIVATE perf_cycles_plain cycle_enum_generators)
 add_dependencies(perf_tests perf_cycles)
 
-cycle_enum_sources(sources bfs)
-if(sources)
-  add_executable(perf_bfs ${sources})
-  target_link_libraries(perf_bfs PRIVATE cycle_enum_generators cycle_enum_io CLI11::CLI11)
-  add_dependencies(perf_tests perf_bfs)
-endif()
+add_library(perf_bfs_plain OBJECT bfs/main.cpp bfs/peer.cpp)
+target_link_libraries(perf_bfs_plain PUBLIC cycle_enum_io CLI11::CLI11)
+add_executable(perf_bfs bfs/run.cpp)
+target_link_libraries(perf_bfs PRIVATE perf_bfs_plain cycle_enum_generators)
+add_dependencies(perf_tests perf_bfs)
 
 # Tiny runs, in which the library, the program and the reference must agree: ctest -C benchmarks.
 function(add_smoke_run command)
@@ -37,3 +36,5 @@ add_smoke_run(list ${case} --repeats 1 --program $<TARGET_FILE:cycle-enum>)
 add_smoke_run(update ${case} --repeats 1 --sizes 1,20 --batches 40)
 add_smoke_run(scale --repeats 1 --sizes 20000)
 add_smoke_run(shapes --sizes 300 --case "/(simple|temporal)/" --time-limit 0.5)
+add_test(NAME perf_bfs COMMAND perf_bfs kronecker:10 grid:20 --parts --sources 2 --repeats 1
+         CONFIGURATIONS benchmarks)
