@@ -14,13 +14,6 @@ std::string counted(std::int64_t count, std::string_view one, std::string_view m
   return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
-/// The finaliser of SplitMix64.
-std::uint64_t scramble(std::uint64_t x) {
-  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
-  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
-  return x ^ (x >> 31);
-}
-
 }  // namespace
 
 RowCounts& RowCounts::operator+=(const RowCounts& later) {
@@ -42,14 +35,10 @@ std::vector<Event> EdgeList::events() const {
 
 EdgeList make_edge_list(std::span<const Event> events, const VertexNames& names, bool timed,
                         const TimeFormat& time_format) {
-  std::vector<Numbering::Key> keys;
-  std::vector<std::string_view> ids;
-  for (Vertex v = 0; v < names.size(); ++v) {
-    keys.push_back(Numbering::small_key(names[v]).value_or(-1));
-    if (keys.back() < 0) ids.push_back(names[v]);
-  }
+  Numbering::Batch batch;
+  for (Vertex v = 0; v < names.size(); ++v) batch.push_back(Id(names[v]));
   Numbering numbering;
-  numbering.add(keys, ids);
+  const std::vector<Numbering::Key> keys = numbering.add(std::move(batch));
 
   EdgeList list;
   list.names = numbering.finish();

@@ -11,9 +11,7 @@
 namespace cycle_enum::io {
 namespace {
 
-std::optional<std::size_t> column_number(std::string_view text) {
-  return Numbering::small_key(text);
-}
+std::optional<std::size_t> column_number(std::string_view text) { return plain_integer(text); }
 
 /// Splits what follows a comment's mark.
 class CommentWords {

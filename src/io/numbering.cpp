@@ -29,6 +29,12 @@ std::uint64_t sort_hint(std::string_view id, bool numeric, std::size_t common_pr
   return hint;
 }
 
+/// Odd for text and even for integers.
+std::uint32_t hash_of(const Id& id) {
+  if (id.value < 0) return static_cast<std::uint32_t>(std::hash<std::string_view>()(id.text)) | 1U;
+  return static_cast<std::uint32_t>(scramble(static_cast<std::uint64_t>(id.value))) & ~1U;
+}
+
 struct Ranked {
   std::uint64_t hint;
   std::size_t index;
@@ -58,23 +64,24 @@ std::vector<Ranked> sort_ids(std::span<const std::string_view> ids, bool numeric
 
 }  // namespace
 
-std::optional<Numbering::Key> Numbering::small_key(std::string_view id) {
-  if (id.empty() || id.size() > 8 || !is_digit(id[0]) || (id[0] == '0' && id.size() > 1))
-    return std::nullopt;
-  Key key = 0;
-  for (const char c : id) {
+std::optional<std::int64_t> plain_integer(std::string_view text) {
+  if (text.empty() || text.size() > 18 || (text[0] == '0' && text.size() > 1)) return std::nullopt;
+  std::int64_t value = 0;
+  for (const char c : text) {
     if (!is_digit(c)) return std::nullopt;
-    key = key * 10 + (c - '0');
+    value = value * 10 + (c - '0');
   }
-  return key;
+  return value;
 }
 
-void Numbering::add(std::span<Key> keys, std::span<const std::string_view> ids) {
-  if (keys.empty()) return;
+std::vector<Numbering::Key> Numbering::add(Batch batch) {
+  std::vector<Key> keys = std::move(batch.keys);
+  const std::vector<Id>& ids = batch.ids;
+  if (keys.empty()) return keys;
   // Lookups wait for memory, so each asks early for a later one's slot, and then for its text.
   constexpr std::size_t ahead = 12;
   std::vector<std::uint32_t> hashes(ids.size() + 2 * ahead);
-  std::ranges::transform(ids, hashes.begin(), std::hash<std::string_view>());
+  std::ranges::transform(ids, hashes.begin(), hash_of);
   const auto words = static_cast<std::size_t>(std::max(std::ranges::max(keys), 0)) / 64 + 1;
 
   const std::scoped_lock lock(mutex_);
@@ -87,20 +94,22 @@ void Numbering::add(std::span<Key> keys, std::span<const std::string_view> ids) 
     }
     const std::size_t mask = table_.size() - 1;
     __builtin_prefetch(&table_[hashes[next + 2 * ahead] & mask]);
-    if (next + ahead < ids.size()) prefetch_text(hashes[next + ahead], ids[next + ahead].size());
+    if (hashes[next + ahead] % 2 != 0)
+      prefetch_text(hashes[next + ahead], ids[next + ahead].text.size());
     key = look_up(ids[next], hashes[next]);
     ++next;
   }
+  return keys;
 }
 
 void Numbering::prefetch_text(std::uint32_t hash, std::size_t size) const {
   const std::size_t mask = table_.size() - 1;
   std::size_t at = hash & mask;
-  while (table_[at].id != nullptr && table_[at].hash != hash) at = (at + 1) & mask;
-  if (table_[at].id == nullptr) return;
+  while (table_[at].key != 0 && table_[at].hash != hash) at = (at + 1) & mask;
+  if (table_[at].key == 0) return;
   // Comparing reads a whole vector register's worth, which may reach into the next cache line.
-  __builtin_prefetch(table_[at].id);
-  __builtin_prefetch(table_[at].id + std::max<std::size_t>(size, 63));
+  __builtin_prefetch(table_[at].text);
+  __builtin_prefetch(table_[at].text + std::max<std::size_t>(size, 63));
 }
 
 std::string_view Numbering::store(std::string_view id) {
@@ -112,18 +121,27 @@ std::string_view Numbering::store(std::string_view id) {
   return ids_.emplace_back(copy, id.size());
 }
 
-Numbering::Key Numbering::look_up(std::string_view id, std::uint32_t hash) {
+Numbering::Key Numbering::look_up(const Id& id, std::uint32_t hash) {
+  const auto holds_id = [&](const Slot& slot) {
+    if (id.value >= 0) return slot.value == id.value;
+    return std::strncmp(slot.text, id.text.data(), id.text.size()) == 0 &&
+           slot.text[id.text.size()] == '\0';
+  };
   const std::size_t mask = table_.size() - 1;
   std::size_t at = hash & mask;
-  for (; table_[at].id != nullptr; at = (at + 1) & mask) {
-    const Slot& slot = table_[at];
-    if (slot.hash == hash && std::strncmp(slot.id, id.data(), id.size()) == 0 &&
-        slot.id[id.size()] == '\0') {
-      return slot.key;
-    }
+  for (; table_[at].key != 0; at = (at + 1) & mask) {
+    if (table_[at].hash == hash && holds_id(table_[at])) return table_[at].key;
   }
   const Key key = ~static_cast<Key>(ids_.size());
-  table_[at] = {store(id).data(), hash, key};
+  Slot& slot = table_[at];
+  slot.hash = hash;
+  slot.key = key;
+  if (id.value < 0) {
+    slot.text = store(id.text).data();
+  } else {
+    slot.value = id.value;
+    store(fmt::format_int(id.value).c_str());
+  }
   if (2 * ids_.size() > table_.size()) grow_table();
   return key;
 }
@@ -132,9 +150,9 @@ void Numbering::grow_table() {
   std::vector<Slot> larger(2 * table_.size());
   const std::size_t mask = larger.size() - 1;
   for (const Slot& slot : table_) {
-    if (slot.id == nullptr) continue;
+    if (slot.key == 0) continue;
     std::size_t at = slot.hash & mask;
-    while (larger[at].id != nullptr) at = (at + 1) & mask;
+    while (larger[at].key != 0) at = (at + 1) & mask;
     larger[at] = slot;
   }
   table_ = std::move(larger);

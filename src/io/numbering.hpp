@@ -18,17 +18,47 @@
 
 namespace cycle_enum::io {
 
+/// The finaliser of SplitMix64.
+inline std::uint64_t scramble(std::uint64_t x) {
+  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
+  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
+  return x ^ (x >> 31);
+}
+
+/// The value of up to 18 digits without a leading zero: such a text and its value name each other.
+std::optional<std::int64_t> plain_integer(std::string_view text);
+
+/// An id as a plain integer wherever it is one, which is far cheaper to look up, or else as text.
+struct Id {
+  explicit Id(std::int64_t plain) : value(plain) {}
+  explicit Id(std::string_view id)
+      : value(plain_integer(id).value_or(-1)), text(value < 0 ? id : "") {}
+
+  std::int64_t value;
+  std::string_view text;
+
+  friend bool operator==(const Id&, const Id&) = default;
+};
+
 class Numbering {
  public:
   using Key = Vertex;
-  static constexpr Key small_limit = 100'000'000;
 
-  /// The key of an id that is its own key.
-  static std::optional<Key> small_key(std::string_view id);
+  /// Ids on their way to keys, gathered by one thread.
+  struct Batch {
+    std::vector<Key> keys;
+    /// The ids that are not their own keys. Until add(), their keys are all -1.
+    std::vector<Id> ids;
 
-  /// Takes note of `keys`. Each negative one stands for the next of `ids`, and is replaced by that
-  /// id's key. Thread-safe.
-  void add(std::span<Key> keys, std::span<const std::string_view> ids);
+    void push_back(const Id& id) {
+      const bool small = id.value >= 0 && id.value < 100'000'000;
+      keys.push_back(small ? static_cast<Key>(id.value) : -1);
+      if (!small) ids.push_back(id);
+    }
+  };
+
+  /// Takes note of the batch's ids, and returns their keys. Thread-safe.
+  std::vector<Key> add(Batch batch);
 
   /// Ends the adding.
   VertexNames finish();
@@ -43,13 +73,17 @@ class Numbering {
   }
 
  private:
+  /// Empty while its key is 0. The hash's lowest bit says which of `value` and `text` it has.
   struct Slot {
-    const char* id = nullptr;
+    union {
+      std::int64_t value = 0;
+      const char* text;
+    };
     std::uint32_t hash = 0;
     Key key = 0;
   };
 
-  Key look_up(std::string_view id, std::uint32_t hash);
+  Key look_up(const Id& id, std::uint32_t hash);
   void prefetch_text(std::uint32_t hash, std::size_t size) const;
   void grow_table();
   std::string_view store(std::string_view id);

@@ -69,10 +69,10 @@ class RecordReader {
 
   /// The number of the last line taken.
   [[nodiscard]] std::int64_t line() const { return line_; }
-  /// A copy that lives as long as the reader.
-  std::string_view keep(std::string_view text);
 
  private:
+  /// A copy that lives as long as the reader.
+  std::string_view keep(std::string_view text);
   std::string_view take_line();
   void split_quoted(std::string_view line, Record& record);
   void join_date_parts(Record& record);

@@ -8,9 +8,6 @@
 namespace cycle_enum::io {
 namespace {
 
-using Key = Numbering::Key;
-constexpr Key key_to_come = -1;
-
 class RowParser {
  public:
   RowParser(const Chunk& chunk, const Layout& layout, bool keep_lines)
@@ -18,7 +15,7 @@ class RowParser {
         keep_lines_(keep_lines),
         reader_(data_of(chunk), layout.separator, first_line(chunk)) {
     rows_.time_format = layout.time_format;
-    rows_.ends.reserve(2 * chunk.lines);
+    ends_.keys.reserve(2 * chunk.lines);
     if (layout.time) rows_.times.reserve(chunk.lines);
   }
 
@@ -39,8 +36,8 @@ class RowParser {
         throw error_at(file, reader_.line(), fmt::to_string(fmt::join(values, " ")), error.what());
       throw error_at(file, record_.line, record_.text, error.what());
     }
-    numbering.add(rows_.ends, ids_);
-    numbering.add(loop_ends_, loop_ids_);
+    rows_.ends = numbering.add(std::move(ends_));
+    numbering.add(std::move(loop_ends_));
     return std::move(rows_);
   }
 
@@ -61,49 +58,29 @@ class RowParser {
     return record_.line != line_ && line_ == reader_.line();
   }
 
-  void check_matrix_index(WideInt index) const {
-    if (index < 1 || index > layout_.matrix->order) {
+  /// In a matrix, 007 is the index 7.
+  [[nodiscard]] Id matrix_index(const Id& id) const {
+    const Decimal index =
+        id.value >= 0 ? Decimal{id.value} : parse_decimal(id.text).value_or(Decimal());
+    if (index.places > 0 || index.digits < 1 || index.digits > layout_.matrix->order) {
       throw BadValue(fmt::format("a row or column of this matrix must be from 1 to {}",
                                  layout_.matrix->order));
     }
+    return Id(static_cast<std::int64_t>(index.digits));
   }
 
-  void add_end(std::int64_t id, bool loop) {
-    if (layout_.matrix) check_matrix_index(id);
-    if (id >= Numbering::small_limit) {
-      const fmt::format_int text(id);
-      add_text_end(reader_.keep({text.data(), text.size()}), loop);
-    } else {
-      (loop ? loop_ends_ : rows_.ends).push_back(static_cast<Key>(id));
-    }
-  }
-
-  void add_end(std::string_view id, bool loop) {
-    if (layout_.matrix) {
-      const auto index = parse_decimal(id);
-      check_matrix_index(index && index->places == 0 ? index->digits : 0);
-      add_end(static_cast<std::int64_t>(index->digits), loop);
-    } else if (const auto key = Numbering::small_key(id)) {
-      add_end(*key, loop);
-    } else {
-      add_text_end(id, loop);
-    }
-  }
-
-  void add_text_end(std::string_view id, bool loop) {
-    (loop ? loop_ends_ : rows_.ends).push_back(key_to_come);
-    (loop ? loop_ids_ : ids_).push_back(id);
-  }
-
-  template <class Id>
   void add_event(Id source, Id target, const Decimal& time) {
-    const bool loop = source == target;
-    add_end(source, loop);
-    if (loop) {
+    if (layout_.matrix) {
+      source = matrix_index(source);
+      target = matrix_index(target);
+    }
+    if (source == target) {
+      loop_ends_.push_back(source);
       ++rows_.counts.self_loops;
       return;
     }
-    add_end(target, loop);
+    ends_.push_back(source);
+    ends_.push_back(target);
     if (keep_lines_) rows_.lines.push_back(line_);
     if (!layout_.time) return;
     if (time.places > rows_.time_format.places) {
@@ -116,7 +93,8 @@ class RowParser {
   void add_integers(std::span<const std::int64_t> values) {
     line_ = reader_.line();
     ++rows_.counts.rows;
-    add_event(values[layout_.source], values[layout_.target], {values[layout_.time.value_or(0)]});
+    add_event(Id(values[layout_.source]), Id(values[layout_.target]),
+              {values[layout_.time.value_or(0)]});
   }
 
   /// A row with other columns than the first one has is misread more often than not.
@@ -177,7 +155,7 @@ class RowParser {
     }
     check_separator(source);
     check_separator(target);
-    add_event(source, target,
+    add_event(Id(source), Id(target),
               layout_.time ? rows_.time_format.parse(record_[*layout_.time]) : Decimal());
   }
 
@@ -188,11 +166,9 @@ class RowParser {
   /// The line of the row in hand.
   std::int64_t line_ = 0;
   Rows rows_;
-  /// The ids of the ends that are still `key_to_come`.
-  std::vector<std::string_view> ids_;
+  Numbering::Batch ends_;
   /// A self-loop is no event, but its id is a vertex.
-  std::vector<Key> loop_ends_;
-  std::vector<std::string_view> loop_ids_;
+  Numbering::Batch loop_ends_;
 };
 
 }  // namespace
