@@ -78,6 +78,44 @@ struct CreditListed {
   }
 };
 
+/// Whether a count for each row, with its shortcuts, is cheaper than visiting the cycles.
+bool pays_to_count_rows(const Query& query, const Histogram& histogram, std::size_t rows) {
+  constexpr double hops_for_one_count = 1 << 16;
+  double hops = 0;
+  for (const auto& [length, cycles] : histogram.by_length)
+    hops += length * static_cast<double>(cycles);
+  return query.mode == Mode::simple && query.algorithm == Algorithm::automatic &&
+         query.through.empty() && query.shard.count == 1 &&
+         hops > hops_for_one_count * static_cast<double>(rows);
+}
+
+template <class Exec, class Space>
+void count_each_row(const Exec& exec, const Graph<Space>& graph, Query query, bool per_edge,
+                    LocalCounts<Space>& result) {
+  const auto offsets = to_host(exec, graph.out().offsets);
+  const auto heads = to_host(exec, graph.out().neighbors);
+  const auto rows = result.counts.extent_int(0);
+  Index row = 0;
+  if (query.progress) {
+    query.progress = [&row, rows, hook = query.progress](double /*done*/) {
+      return hook(double(row) / rows);
+    };
+  }
+  Engine<Exec> engine(exec, query);
+  GraphSearch<Exec> search(exec, engine, graph, query);
+  std::vector<Count> counts;
+  for (Vertex tail = 0; row < rows && result.histogram.complete; ++row) {
+    while (per_edge && offsets[tail + 1] <= row) ++tail;
+    const Histogram share =
+        per_edge ? search.count_on(tail, heads[row]) : search.count_on(row, row);
+    for (const int length : result.lengths) counts.push_back(share[length]);
+    result.histogram.complete = share.complete;
+  }
+  Kokkos::deep_copy(exec, Unmanaged<Count, Space>(result.counts.data(), counts.size()),
+                    Unmanaged<const Count, Kokkos::HostSpace>(counts.data(), counts.size()));
+  exec.fence("cycle_enum::local_counts");
+}
+
 template <class Exec>
 auto count_locally(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
                    bool per_edge) {
@@ -91,6 +129,10 @@ auto count_locally(const Exec& exec, const GraphOn<Exec>& graph, const Query& qu
                                           per_edge ? graph.edge_count() : graph.vertex_count(),
                                           result.lengths.size());
   if (!result.histogram.complete || result.lengths.empty()) return result;
+  if (pays_to_count_rows(query, result.histogram, result.counts.extent(0))) {
+    count_each_row(exec, graph, query, per_edge, result);
+    return result;
+  }
   const auto lengths =
       readable_on(exec, "cycle_enum::lengths", std::span<const int>(result.lengths));
   const bool weighted = query.mode == Mode::temporal && !query.distinct;

@@ -92,8 +92,10 @@ class Engine {
   template <class Rule>
   Index screen(const Rule& rule, Index first, Index count, Shard shard, Ticket* scratch,
                Ticket* packed) const {
-    Kokkos::parallel_for("cycle_enum::screen_starts", indices_below(exec_, count),
-                         ScreenStarts<Rule>{rule, first, shard, scratch});
+    constexpr Index block = runs_on_host<Exec> ? 256 : 1;
+    Kokkos::parallel_for("cycle_enum::screen_starts",
+                         indices_below(exec_, (count + block - 1) / block),
+                         ScreenStarts<Rule>{rule, {first, first + count}, block, shard, scratch});
     Index kept = 0;
     Kokkos::parallel_scan("cycle_enum::pack_starts", indices_below(exec_, count),
                           PackTickets{scratch, packed}, kept);

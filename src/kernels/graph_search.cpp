@@ -61,6 +61,16 @@ Histogram GraphSearch<Exec>::count() {
 }
 
 template <class Exec>
+Histogram GraphSearch<Exec>::count_on(Vertex tail, Vertex head) {
+  StaticRule rule(graph_);
+  rule.only_root = tail;
+  rule.only_head = head;
+  Run run{task_for(query_, Goal::histogram, tail == head ? 0 : 1), {}, query_.progress};
+  engine_.run(rule, {1, graph_.vertex_count(), graph_.edge_count()}, run);
+  return run.histogram;
+}
+
+template <class Exec>
 bool GraphSearch<Exec>::list(Goal goal, const BatchConsumer<Space>& consume) {
   return (!chooses_starts() || choose_starts()) && run(goal, consume).complete;
 }

@@ -31,6 +31,9 @@ class GraphSearch {
 
   Histogram count();
 
+  /// Simple mode: the cycles on the edge from `tail` to `head`, or on the vertex if they are one.
+  Histogram count_on(Vertex tail, Vertex head);
+
   /// In the timed modes, some records may miss `through`. False if the run was ended early.
   bool list(Goal goal, const BatchConsumer<Space>& consume);
 

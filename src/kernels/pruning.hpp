@@ -74,10 +74,12 @@ class Johnson {
     for (Vertex v = 0; v < trail.vertex_count; ++v) {
       Index lowest = trail.bounded ? trail.vertices[v].hops : 0;
       if constexpr (Ordered) {
-        lowest = v == local_root ? -infinite : infinite;
+        // Negated once, at the end: CUDA 13.0 drops a sign from a minimum of negated values.
+        Index latest = v == local_root ? infinite : -infinite;
         for (Index b = trail.out_offsets[v]; b < trail.out_offsets[v + 1]; ++b) {
-          lowest = Kokkos::min(lowest, -trail.arcs[trail.bundles[b].arcs.end - 1].event);
+          latest = Kokkos::max(latest, trail.arcs[trail.bundles[b].arcs.end - 1].event);
         }
+        lowest = -latest;
       }
       states_[v] = {lowest, lowest, false, false};
     }
@@ -156,32 +158,38 @@ template <bool Ordered>
 class ReadTarjan {
  public:
   KOKKOS_FUNCTION ReadTarjan(Carver& carver, const Extent& extent)
-      : last_stamp_(carver.take<std::int64_t>(1)),
+      : memo_(carver.take<Memo>(1)),
         visits_(carver.take<Visit>(extent.vertices)),
         extension_(carver.take<Index>(extent.vertices)),
         queue_(carver.take<Reached>(extent.arcs)) {}
 
   KOKKOS_FUNCTION void reset(const Trail<Ordered>& trail) {
     for (Vertex v = 0; v < trail.vertex_count; ++v) visits_[v] = {};
-    *last_stamp_ = 0;
-    followed_ = -1;
-    dead_ends_hold_ = false;
+    *memo_ = {0, -1, false};
   }
 
   KOKKOS_FUNCTION bool admits(const Trail<Ordered>& trail, const Step& step, std::int64_t& steps) {
-    const bool is_known = followed_ == step.depth && extension_[step.depth] == step.bundle;
+    const bool is_known = memo_->followed == step.depth && extension_[step.depth] == step.bundle;
     if (!is_known && !extend(trail, step, steps)) return false;
-    followed_ = step.depth + 1;
+    memo_->followed = step.depth + 1;
     return true;
   }
 
   KOKKOS_FUNCTION void leave(const Trail<Ordered>& /*trail*/, Index depth, Vertex /*vertex*/,
                              std::int64_t& /*steps*/) {
-    if (followed_ >= depth) followed_ = -1;
-    dead_ends_hold_ = false;
+    if (memo_->followed >= depth) memo_->followed = -1;
+    memo_->dead_ends_hold = false;
   }
 
  private:
+  /// In the stack's memory, so that the end of a launch does not lose the extension.
+  struct Memo {
+    std::int64_t stamp;
+    /// The depth down to which the path has kept to the extension, or -1.
+    Index followed;
+    bool dead_ends_hold;
+  };
+
   struct Visit {
     std::int64_t stamp;
     Index earliest;
@@ -203,10 +211,10 @@ class ReadTarjan {
 
   /// Searches breadth-first, because the shortest extension is the one that a bound allows.
   KOKKOS_FUNCTION bool extend(const Trail<Ordered>& trail, const Step& step, std::int64_t& steps) {
-    const std::int64_t stamp = dead_ends_hold_ ? *last_stamp_ : ++*last_stamp_;
+    const std::int64_t stamp = memo_->dead_ends_hold ? memo_->stamp : ++memo_->stamp;
     // What a failed search reached stays a dead end until the path shrinks, unless a bound failed
     // it.
-    dead_ends_hold_ = !trail.bounded;
+    memo_->dead_ends_hold = !trail.bounded;
     if (!visit(step.head, step.earliest, stamp)) return false;
     queue_[0] = {step.bundle, -1, step.earliest, 0};
     for (Index next = 0, size = 1; next < size; ++next) {
@@ -223,7 +231,7 @@ class ReadTarjan {
           for (Index i = next; i >= 0; i = queue_[i].parent) {
             extension_[step.depth + queue_[i].hops] = queue_[i].bundle;
           }
-          dead_ends_hold_ = false;
+          memo_->dead_ends_hold = false;
           return true;
         }
         const Index earliest = trail.earliest_after(arc);
@@ -234,14 +242,11 @@ class ReadTarjan {
     return false;
   }
 
-  std::int64_t* last_stamp_;
+  Memo* memo_;
   Visit* visits_;
   /// By depth, the bundles of the last extension found.
   Index* extension_;
   Reached* queue_;
-  /// The depth down to which the path has kept to that extension, or -1.
-  Index followed_ = -1;
-  bool dead_ends_hold_ = false;
 };
 
 }  // namespace cycle_enum::detail

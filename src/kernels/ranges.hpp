@@ -45,6 +45,25 @@ KOKKOS_INLINE_FUNCTION Index gallop(Span span, const Before& before) {
   return bisect(span, before);
 }
 
+/// As bisect, but faster where the answer is within a few places of `guess`, which may be anything.
+template <class Before>
+KOKKOS_INLINE_FUNCTION Index bisect_near(Span span, Index guess, const Before& before) {
+  constexpr Index reach = 8;
+  if (span.size() > 2 * reach && guess >= span.begin && guess <= span.end) {
+    const Index first = Kokkos::clamp(guess - reach, span.begin, span.end - 2 * reach);
+    const Index last = first + 2 * reach - 1;
+    if (before(last)) return gallop({last + 1, span.end}, before);
+    if (first == span.begin || before(first - 1)) {
+      // A fixed number of steps, so that no branch is mispredicted.
+      Index at = first;
+      for (Index step = reach; step > 0; step /= 2) at += before(at + step - 1) ? step : 0;
+      return at;
+    }
+    span.end = first;
+  }
+  return bisect(span, before);
+}
+
 KOKKOS_INLINE_FUNCTION std::uint64_t scramble(std::uint64_t value) {
   value *= 0x9e3779b97f4a7c15;
   value = (value ^ (value >> 32)) * 0xd6e8feb86659fd93;

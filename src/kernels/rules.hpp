@@ -1,8 +1,10 @@
 // Which arcs the paths of a start may use. A rule has:
 //   ordered                       whether a path's events must increase in time
-//   screen(i)                     start i, or nothing if a glance shows that it has no cycle
+//   screen(i, earlier)            start i, or nothing if a glance shows that it has no cycle, given
+//                                 the ticket of some earlier start
 //   open(ticket)                  that start's ends and window
-//   slice(side, vertex, events)   the positions of a vertex's arcs within a range of events
+//   slice(side, vertex, events)   the positions of a vertex's arcs within a range of events; it
+//                                 may be given a guess at the first
 //   arc(side, position)           the arc at a position
 //   allows(start, arc)            whether the start may use it
 #pragma once
@@ -48,6 +50,9 @@ struct StaticRule {
   /// Null where the roots are `through`: each then owns the cycles without an earlier one.
   const std::uint32_t* ranks = nullptr;
   VertexSet through = {};
+  /// If not negative, the only start: this vertex, or its edge to another.
+  Vertex only_root = -1;
+  Vertex only_head = -1;
   Components components = {};
 
   template <class Space>
@@ -58,21 +63,23 @@ struct StaticRule {
   /// Hubs rank highest, so that they leave every other search. Ties fall at random, or the roots
   /// along a path would each search all of it.
   [[nodiscard]] KOKKOS_FUNCTION std::uint32_t rank_of(Vertex vertex) const {
-    const float walks = static_cast<float>(slice(forward, vertex, {}).size()) *
-                        static_cast<float>(slice(backward, vertex, {}).size());
+    const float walks = static_cast<float>(slice(forward, vertex).size()) *
+                        static_cast<float>(slice(backward, vertex).size());
     if (walks == 0) return trimmed;
     constexpr std::uint32_t tie_bits = (1 << 19) - 1;
     return (Kokkos::bit_cast<std::uint32_t>(walks) & ~tie_bits) | (scramble(vertex) & tie_bits);
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i) const {
+  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i, Ticket /*earlier*/) const {
     return ranks != nullptr && ranks[i] == trimmed ? Ticket{} : Ticket{i};
   }
   [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket ticket) const {
+    if (only_root >= 0) return {0, only_head, only_root, {}};
     const Vertex root = ranks != nullptr ? ticket.id : through.vertices[ticket.id];
     return {ticket.id, root, root, {}};
   }
-  [[nodiscard]] KOKKOS_FUNCTION Span slice(int side, Vertex vertex, Span /*events*/) const {
+  [[nodiscard]] KOKKOS_FUNCTION Span slice(int side, Vertex vertex, Span /*events*/ = {},
+                                           Index /*guess*/ = -1) const {
     return {offsets[side][vertex], offsets[side][vertex + 1]};
   }
   [[nodiscard]] KOKKOS_FUNCTION Incidence arc(int side, Index position) const {
@@ -81,8 +88,8 @@ struct StaticRule {
   [[nodiscard]] KOKKOS_FUNCTION bool allows(const Start& start, Incidence arc) const {
     if (ranks == nullptr) return !VertexSet{through.vertices, start.id}.has(arc.neighbor);
     const auto order = [&](Vertex v) { return std::uint64_t{ranks[v]} << 32 | std::uint32_t(v); };
-    return order(arc.neighbor) <= order(start.root) &&
-           components.may_join(arc.neighbor, start.root);
+    const bool is_below = order(arc.neighbor) <= order(start.root);
+    return components.may_join(arc.neighbor, start.root) & is_below;
   }
 };
 
@@ -122,18 +129,26 @@ struct TimedRule {
     return Duration(times[later]) - Duration(times[earlier]) <= window;
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i) const {
+  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i, Ticket earlier) const {
     const Index event = chosen != nullptr ? chosen[i] : i;
-    const auto goes_on = [&](int side, Vertex vertex) {
-      const Index end = offsets[side][vertex + 1];
-      const Index next = bisect({offsets[side][vertex], end},
-                                [&](Index at) { return entries[side][at].event <= event; });
-      return !banned.has(vertex) && next < end && in_reach(event, entries[side][next].event);
+    const auto list_of = [&](int side, Vertex v) {
+      return Span{offsets[side][v], offsets[side][v + 1]};
     };
-    if (!surrounds && !(goes_on(forward, targets[event]) && goes_on(backward, sources[event]))) {
-      return {};
+    const auto goes_on = [&](int side, Span list) {
+      const Index next = bisect(list, [&](Index at) { return entries[side][at].event <= event; });
+      return next < list.end && in_reach(event, entries[side][next].event);
+    };
+    if (!surrounds) {
+      const Span out = list_of(forward, targets[event]);
+      const Span in = list_of(backward, sources[event]);
+      // The shorter list is the cheaper to search and the likelier to fail.
+      const bool hopeful = out.size() < in.size() ? goes_on(forward, out) && goes_on(backward, in)
+                                                  : goes_on(backward, in) && goes_on(forward, out);
+      if (!hopeful || banned.has(sources[event]) || banned.has(targets[event])) return {};
     }
-    return {event, gallop({event + 1, event_count}, [&](Index e) { return in_reach(event, e); })};
+    const Index known = earlier.id >= 0 && earlier.id < event ? earlier.window_end : 0;
+    return {event, gallop({Kokkos::max(event + 1, known), event_count},
+                          [&](Index e) { return in_reach(event, e); })};
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket ticket) const {
@@ -143,12 +158,14 @@ struct TimedRule {
     return {event, targets[event], sources[event], {begin, ticket.window_end}};
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Span slice(int side, Vertex vertex, Span events) const {
+  [[nodiscard]] KOKKOS_FUNCTION Span slice(int side, Vertex vertex, Span events,
+                                           Index guess = -1) const {
     const Incidence* list = entries[side];
     const Index end = offsets[side][vertex + 1];
-    const Index first = bisect({offsets[side][vertex], end},
-                               [&](Index at) { return list[at].event < events.begin; });
-    return {first, gallop({first, end}, [&](Index at) { return list[at].event < events.end; })};
+    const Index first = bisect_near({offsets[side][vertex], end}, guess,
+                                    [&](Index at) { return list[at].event < events.begin; });
+    return {first, bisect_near({first, end}, first,
+                               [&](Index at) { return list[at].event < events.end; })};
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Incidence arc(int side, Index position) const {
@@ -157,8 +174,9 @@ struct TimedRule {
 
   [[nodiscard]] KOKKOS_FUNCTION bool allows(const Start& start, Incidence arc) const {
     // Where order plays no part, an edge's first event in the window stands for the edge.
-    if (!Ordered && !surrounds && previous[arc.event] >= start.window.begin) return false;
-    return components.may_join(arc.neighbor, start.root) && !banned.has(arc.neighbor);
+    const bool is_first = Ordered || surrounds || previous[arc.event] < start.window.begin;
+    const bool is_free = !banned.has(arc.neighbor);
+    return components.may_join(arc.neighbor, start.root) & is_free & is_first;
   }
 };
 

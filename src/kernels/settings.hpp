@@ -27,32 +27,30 @@ Settings settings_for(const Exec& exec, const Query& query) {
           query.tuning};
 }
 
-/// Most unions are small. A GPU's first tier is one warp with a small table, and the later ones
-/// have more threads as well as more room. A CPU's thread can afford a large table at once.
+/// Most unions are small, so the first tier's tables fit a cache. On a GPU it has one warp for each
+/// start, and the later tiers have more threads as well as more room.
 template <class Exec>
 Capacity tier_capacity(const Exec& exec, const Settings& settings, int tier, Vertex vertices,
                        Index arcs) {
+  constexpr bool host = runs_on_host<Exec>;
   constexpr std::size_t bytes_per_vertex = 512;
-  const std::size_t affordable =
-      std::max<std::size_t>(settings.memory / 8 / bytes_per_vertex / 16, 4);
-  const auto size = static_cast<std::int64_t>(
-      std::min<std::size_t>(runs_on_host<Exec> ? 1 << 15 : 1 << 9, affordable)
-      << std::min(4 * tier, 32));
-  Capacity capacity{};
-  capacity.team_size = team_size_for(exec, tier == 0 ? settings.tuning.team_size : 0,
-                                     tier == 0   ? 32
-                                     : tier == 1 ? 256
-                                                 : largest_team);
-  if (runs_on_host<Exec>) capacity.team_size = team_size_for(exec, settings.tuning.team_size, 1);
+  const std::size_t affordable = std::max<std::size_t>(settings.memory / 128 / bytes_per_vertex, 4);
+  const std::size_t first_size = std::min<std::size_t>(host ? 4096 : 512, affordable);
+  const auto size = static_cast<std::int64_t>(first_size << std::min((host ? 5 : 4) * tier, 32));
+  const int usual_team = tier == 0 ? 32 : tier == 1 ? 256 : largest_team;
   // Rounded up, so that a graph that changes a little keeps its tables.
-  const auto rounded = [](std::int64_t n) { return std::int64_t(std::bit_ceil(std::uint64_t(n))); };
-  const std::int64_t slots = 2 * (size + capacity.team_size);
-  capacity.direct = rounded(vertices) <= 2 * size;
-  capacity.slots = static_cast<Index>(
-      std::min<std::int64_t>(capacity.direct ? rounded(vertices) : slots, max_vertices));
-  capacity.vertices = capacity.direct ? capacity.slots : static_cast<Index>(size);
-  capacity.arcs =
-      static_cast<Index>(std::min({4 * size, rounded(2L * arcs), std::int64_t{max_events}}));
+  const auto rounded = [](std::int64_t n) {
+    const std::int64_t step = std::max<std::int64_t>(std::bit_floor(std::uint64_t(n)) / 8, 1);
+    return std::min<std::int64_t>((n / step + 1) * step, max_events);
+  };
+  Capacity capacity{};
+  capacity.team_size =
+      team_size_for(exec, host || tier == 0 ? settings.tuning.team_size : 0, usual_team);
+  capacity.direct = vertices <= (host ? 4 : 2) * size;
+  capacity.slots =
+      static_cast<Index>(capacity.direct ? rounded(vertices) : 2 * (size + capacity.team_size));
+  capacity.vertices = capacity.direct ? capacity.slots + 1 : static_cast<Index>(size);
+  capacity.arcs = static_cast<Index>(std::min((host ? 8 : 4) * size, rounded(2L * arcs)));
   return capacity;
 }
 
@@ -79,7 +77,7 @@ std::size_t first_queue_bytes(const Exec& exec, const Settings& settings, Index 
 /// Whether a thread that has read `work` arcs has spent as long as finding the components takes.
 template <class Exec>
 bool components_pay(double work, Vertex vertices, Index arcs) {
-  return work * (runs_on_host<Exec> ? 0.25 : 64) > double(vertices) + arcs;
+  return work * (runs_on_host<Exec> ? 0.1 : 8) > double(vertices) + arcs;
 }
 
 }  // namespace cycle_enum::detail

@@ -161,9 +161,32 @@ class Team {
   /// Writes `value` if `target` is zero.
   static KOKKOS_FUNCTION Index claim(Index& target, Index value) {
     const Index old = target;
-    if (old != 0) return old;
-    if constexpr (Alone) return exchange(target, value);
-    return Kokkos::atomic_compare_exchange(&target, Index{0}, value);
+    if constexpr (Alone) return exchange(target, old | (value & -Index{old == 0}));
+    return old != 0 ? old : Kokkos::atomic_compare_exchange(&target, Index{0}, value);
+  }
+
+  /// Reads what another thread of the team may be writing.
+  template <class T>
+  static KOKKOS_FUNCTION T latest(const T& value) {
+    return Alone ? value : peek(value);
+  }
+
+  /// Makes `flag` nonzero if `condition` holds.
+  static KOKKOS_FUNCTION void note(Index& flag, bool condition) {
+    if constexpr (Alone) {
+      flag |= Index{condition};
+    } else if (condition && peek(flag) == 0) {
+      Kokkos::atomic_or(&flag, 1);
+    }
+  }
+
+  /// `items` must have room for one more in any case: a thread alone writes it to save a branch.
+  static KOKKOS_FUNCTION void append_if(bool condition, Index* items, Index& size, Index item) {
+    if constexpr (Alone) {
+      items[add(size, Index{condition})] = item;
+    } else if (condition) {
+      items[add(size, 1)] = item;
+    }
   }
 
  private:

@@ -30,7 +30,11 @@ class UnionFinder {
     Found found = grow();
     if (found == Found::cycle_union && !refine()) found = Found::nothing;
     team_.sync();
-    team_.for_each(n_.touched, [&](Index i) { node(space_.touched[i]) = Node{}; });
+    team_.for_each(n_.touched, [&](Index i) {
+      Node& touched = node(space_.touched[i]);
+      if (Team::alone) sieve(touched.vertex_plus_one - 1) = {};
+      touched = Node{};
+    });
     return found;
   }
 
@@ -82,8 +86,9 @@ class UnionFinder {
       n_.touched = Space::end_slots;
       for (int s = forward; s <= backward; ++s) {
         space_.touched[s] = space_.frontier[s][0] = s;
-        node(s).vertex_plus_one = 1 + (s == forward ? start.head : start.root);
+        node(s).vertex_plus_one = 1 + goal(1 - s);
         node(s).level[s] = 1;
+        if (Team::alone) sieve(goal(1 - s)).reached[s] = true;
         if constexpr (ordered) node(s).slack[s] = start.window.end - start.id;
       }
     });
@@ -100,6 +105,10 @@ class UnionFinder {
     return joined ? Found::cycle_union : Found::nothing;
   }
 
+  [[nodiscard]] KOKKOS_FUNCTION bool is_last_level() const {
+    return ahead_.depth + behind_.depth + 1 == task_.max_hops;
+  }
+
   /// Measures the side's frontier or, if that is done, expands it. False if there is no room.
   template <int S>
   KOKKOS_FUNCTION bool advance() {
@@ -109,8 +118,8 @@ class UnionFinder {
     } else if (own.volume == unmeasured) {
       own.volume = measure<S>(own.frontier);
     } else {
-      // Many arcs may be read and dropped, but not so many that a larger team would be quicker.
-      if (own.volume / 4 > capacity_.arcs) return false;
+      // The last level drops most of what it reads, but a larger team would still be quicker.
+      if (own.volume / (is_last_level() ? 4 : 1) > capacity_.arcs) return false;
       expand<S>(own);
       own = {own.depth + 1, n_.frontier[S], unmeasured, own.spent + own.volume};
       return team_.read(n_.overflowed) == 0;
@@ -137,6 +146,14 @@ class UnionFinder {
     return events;
   }
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Span slice(int s, Vertex vertex, Span events) const {
+    if (!Team::alone) return rule_.slice(s, vertex, events, -1);
+    Index& guess = space_.guesses[2 * (vertex & (Capacity::guessed_vertices - 1)) + s];
+    const Span positions = rule_.slice(s, vertex, events, guess);
+    guess = positions.begin;
+    return positions;
+  }
+
   template <int S>
   KOKKOS_FUNCTION Index measure(Index frontier) {
     FrontierSlice* slices = space_.slices[S];
@@ -144,7 +161,7 @@ class UnionFinder {
     team_.for_each(frontier, [&](Index i) {
       const Index slot = space_.frontier[S][i];
       const Span events = unread<S>(node(slot));
-      slices[i] = {slot, rule_.slice(S, node(slot).vertex_plus_one - 1, events), 0,
+      slices[i] = {slot, slice(S, node(slot).vertex_plus_one - 1, events), 0,
                    1 + (S == forward ? events.begin : events.end)};
       if (i == 0) n_.frontier[S] = 0;
     });
@@ -158,41 +175,51 @@ class UnionFinder {
   KOKKOS_FUNCTION void expand(const Side& own) {
     const FrontierSlice* slices = space_.slices[S];
     const Index hop = own.depth + 1;
-    const bool last = hop + depth(1 - S) == task_.max_hops;
     ++round_;
     work_ += own.volume;
-    for (Index i = team_.rank(); i < own.frontier; i += team_.size()) {
-      if constexpr (ordered) node(slices[i].slot).scanned[S] = slices[i].scanned;
-      if constexpr (Team::alone) {
-        const FrontierSlice slice = slices[i];
-        for (Index at = slice.positions.begin; at < slice.positions.end; ++at) {
-          visit<S>(slice.slot, at, hop, last);
-        }
-      }
+    if constexpr (ordered) {
+      team_.for_each(own.frontier,
+                     [&](Index i) { node(slices[i].slot).scanned[S] = slices[i].scanned; });
     }
-    if constexpr (!Team::alone) {
-      // An arc for each thread, however the arcs are spread over the vertices.
-      team_.for_each(own.volume, [&](Index arc) {
-        const FrontierSlice& slice =
-            slices[bisect({1, own.frontier}, [&](Index i) { return slices[i].offset <= arc; }) - 1];
-        visit<S>(slice.slot, slice.positions.begin + arc - slice.offset, hop, last);
-      });
+    const auto arc_at = [&](Index position) { return rule_.arc(S, position); };
+    if (is_last_level()) {
+      for_each_passing(
+          team_, slices, own.frontier, own.volume, arc_at,
+          [&](Incidence arc) { return may_join<S>(arc); },
+          [&](Index from, Incidence arc) {
+            if (rule_.allows(start_, arc)) visit<S>(from, arc, hop, true);
+          });
+    } else {
+      for_each_passing(
+          team_, slices, own.frontier, own.volume, arc_at,
+          [&](Incidence arc) { return rule_.allows(start_, arc); },
+          [&](Index from, Incidence arc) { visit<S>(from, arc, hop, false); });
     }
   }
 
+  /// The last level is the largest, and needs only what the other side has reached. A sieve that
+  /// fits a core's cache turns most of the rest away.
   template <int S>
-  KOKKOS_FORCEINLINE_FUNCTION void visit(Index from, Index position, Index hop, bool last) {
-    const Incidence arc = rule_.arc(S, position);
-    const bool arrives = arc.neighbor == (S == forward ? start_.root : start_.head);
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool may_join(Incidence arc) const {
+    return !Team::alone || sieve(arc.neighbor).reached[1 - S];
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION SieveCell& sieve(Vertex vertex) const {
+    return space_.sieve[vertex & (Capacity::sieve_cells - 1)];
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Vertex goal(int s) const {
+    return s == forward ? start_.root : start_.head;
+  }
+
+  template <int S>
+  KOKKOS_FORCEINLINE_FUNCTION void visit(Index from, Incidence arc, Index hop, bool last) {
     Index slot = 1 - S;
-    if (!arrives) {
-      if (arc.neighbor == (S == forward ? start_.head : start_.root)) return;
-      // The last level is the largest, and needs only what the other side has reached.
-      if (last) slot = look_up(arc.neighbor);
+    if (arc.neighbor != goal(S)) {
+      if (arc.neighbor == goal(1 - S)) return;
+      slot = last ? look_up(arc.neighbor) : insert(arc.neighbor);
       if (last && !joins(node(slot), 1 - S, arc.event, task_.max_hops - hop)) return;
     }
-    if (!rule_.allows(start_, arc)) return;
-    if (!arrives && !last) slot = insert(arc.neighbor);
     const Index index = slot < 0 ? infinite : team_.add(n_.candidates, 1);
     if (index >= capacity_.arcs) {
       n_.overflowed = 1;
@@ -202,15 +229,21 @@ class UnionFinder {
     candidate = {{from, from}, arc.event, hop, S, 0};
     candidate.ends[1 - S] = slot;
     Node& to = node(slot);
-    if (to.level[1 - S] != 0) n_.met = 1;
+    if (Team::alone && !last) sieve(arc.neighbor).reached[S] = true;
+    team_.note(n_.met, to.level[1 - S] != 0);
     bool improved = team_.claim(to.level[S], hop + 1) == 0;
     if constexpr (ordered) improved = improves(to, to.slack[S], slack(S, arc.event));
-    if (improved && slot >= Space::end_slots)
-      space_.frontier[S][team_.add(n_.frontier[S], 1)] = slot;
+    team_.append_if(improved & (slot >= Space::end_slots), space_.frontier[S], n_.frontier[S],
+                    slot);
   }
 
   /// Raises a node's slack. True for the one thread that must put it into the next frontier.
   KOKKOS_FUNCTION bool improves(Node& to, Index& best, Index slack) const {
+    if constexpr (Team::alone) {
+      const bool is_new = (team_.raise(best, slack) < slack) & (to.queued != round_);
+      to.queued = is_new ? round_ : to.queued;
+      return is_new;
+    }
     return slack > best && team_.raise(best, slack) < slack &&
            team_.exchange(to.queued, round_) != round_;
   }
@@ -223,30 +256,30 @@ class UnionFinder {
     return at.level[s] != 0 && at.level[s] - 1 <= hops;
   }
 
-  /// The vertex's slot, or the empty one where it would go.
-  [[nodiscard]] KOKKOS_FUNCTION Index look_up(Vertex vertex) const {
-    if (capacity_.direct) return Space::end_slots + vertex;
+  [[nodiscard]] KOKKOS_FUNCTION Index home_of(Vertex vertex) const {
     const std::uint64_t hash = std::uint32_t(std::uint32_t(vertex) * 0x9e3779b1U);
-    for (auto slot = static_cast<Index>(hash * capacity_.slots >> 32);;) {
-      const Vertex held = peek(node(Space::end_slots + slot).vertex_plus_one);
-      if (held == 0 || held == vertex + 1) return Space::end_slots + slot;
-      slot = slot + 1 == capacity_.slots ? 0 : slot + 1;
+    return capacity_.direct ? vertex : static_cast<Index>(hash * capacity_.slots >> 32);
+  }
+
+  /// The vertex's slot, or the empty one where it would go.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index look_up(Vertex vertex) const {
+    for (Index slot = home_of(vertex);; slot = slot + 1 == capacity_.slots ? 0 : slot + 1) {
+      const Vertex held = team_.latest(node(Space::end_slots + slot).vertex_plus_one);
+      // One branch for both cases, which is then easy to predict.
+      if (Kokkos::min<std::uint32_t>(held, held ^ (vertex + 1)) == 0)
+        return Space::end_slots + slot;
     }
   }
 
   /// The vertex's slot, or -1 if the table is full.
-  KOKKOS_FUNCTION Index insert(Vertex vertex) {
-    for (;;) {
+  KOKKOS_FORCEINLINE_FUNCTION Index insert(Vertex vertex) {
+    while (team_.latest(n_.touched) < capacity_.vertices + Space::end_slots) {
       const Index slot = look_up(vertex);
-      if (node(slot).vertex_plus_one == vertex + 1) return slot;
-      if (peek(n_.touched) >= capacity_.vertices + Space::end_slots) return -1;
       const Vertex held = team_.claim(node(slot).vertex_plus_one, vertex + 1);
-      if (held == vertex + 1) return slot;
-      if (held != 0) continue;
-      const Index index = team_.add(n_.touched, 1);
-      space_.touched[index] = slot;
-      return index < capacity_.vertices + Space::end_slots ? slot : -1;
+      team_.append_if(held == 0, space_.touched, n_.touched, slot);
+      if (Team::alone || held == 0 || held == vertex + 1) return slot;
     }
+    return -1;
   }
 
   /// At most the hops between a node and the end of side `s`.
@@ -282,25 +315,27 @@ class UnionFinder {
   /// The second search. False if it finds no path.
   KOKKOS_FUNCTION bool refine() {
     const int s = exhausted_ == backward ? forward : backward;
-    team_.for_each(n_.candidates, [&](Index i) {
-      CandidateArc& arc = space_.candidates[i];
-      if (is_needed(arc)) arc.next_in_chain = team_.exchange(node(arc.ends[s]).chain, i + 1);
-    });
     team_.once([&] {
       n_.vertices = Space::end_slots;
+      n_.frontier = {};
       number(s, s, s, 0);
-      if constexpr (ordered) node(s).refined_slack = infinite;
-      space_.frontier[0][0] = s;
-      n_.frontier[1] = 0;
     });
-    for (Index hop = 1, frontier = 1; frontier > 0; ++hop) {
+    // The end's own arcs, which may be very many, are taken at once instead of from a list.
+    ++round_;
+    team_.for_each(n_.candidates, [&](Index i) {
+      CandidateArc& arc = space_.candidates[i];
+      if (!is_needed(arc)) return;
+      if (arc.ends[s] == s) return keep(arc, s, 1);
+      arc.next_in_chain = team_.exchange(node(arc.ends[s]).chain, i + 1);
+    });
+    for (Index hop = 2, frontier = 0; (frontier = team_.read(n_.frontier[1 - hop % 2])) > 0;
+         ++hop) {
       ++round_;
-      const Index* slots = hop % 2 == 1 ? space_.frontier[0] : space_.frontier[1];
+      const Index* slots = frontier_after(hop - 1);
       team_.for_each(frontier, [&](Index i) {
         if (i == 0) n_.frontier[1 - hop % 2] = 0;
         follow_chain(node(slots[i]), s, hop);
       });
-      frontier = team_.read(n_.frontier[hop % 2]);
     }
     team_.for_each(n_.arcs, [&](Index i) {
       LocalArc& arc = space_.local.arcs[i];
@@ -309,7 +344,7 @@ class UnionFinder {
     return node(1 - s).local != 0;
   }
 
-  /// Takes the arcs that time allows out of a node's list, and keeps those within the bound.
+  /// Takes the arcs that time allows out of a node's list.
   KOKKOS_FUNCTION void follow_chain(Node& from, int s, Index hop) {
     for (Index* link = &from.chain; *link != 0;) {
       CandidateArc& arc = space_.candidates[*link - 1];
@@ -320,19 +355,26 @@ class UnionFinder {
         }
       }
       *link = arc.next_in_chain;
-      if (arc.hop - 1 > task_.max_hops - hop) continue;
-      space_.local.arcs[team_.add(n_.arcs, 1)] = {arc.ends[0], arc.ends[1], arc.event};
-      const Index slot = arc.ends[1 - s];
-      const bool is_end = slot < Space::end_slots;
-      Node& to = node(slot);
-      bool improved = team_.claim(to.local, -1) == 0;
-      if (improved) number(slot, is_end ? slot : team_.add(n_.vertices, 1), s, hop);
-      if constexpr (ordered) improved = improves(to, to.refined_slack, slack(s, arc.event));
-      if (improved && !is_end) {
-        (hop % 2 == 1 ? space_.frontier[1]
-                      : space_.frontier[0])[team_.add(n_.frontier[hop % 2], 1)] = slot;
-      }
+      keep(arc, s, hop);
     }
+  }
+
+  /// Adds an arc to the union, unless as hop number `hop` of side `s` it is past the bound.
+  KOKKOS_FORCEINLINE_FUNCTION void keep(const CandidateArc& arc, int s, Index hop) {
+    if (arc.hop - 1 > task_.max_hops - hop) return;
+    space_.local.arcs[team_.add(n_.arcs, 1)] = {arc.ends[0], arc.ends[1], arc.event};
+    const Index slot = arc.ends[1 - s];
+    const bool is_end = slot < Space::end_slots;
+    Node& to = node(slot);
+    bool improved = team_.claim(to.local, -1) == 0;
+    if (improved) number(slot, is_end ? slot : team_.add(n_.vertices, 1), s, hop);
+    if constexpr (ordered) improved = improves(to, to.refined_slack, slack(s, arc.event));
+    team_.append_if(improved & !is_end, frontier_after(hop), n_.frontier[hop % 2], slot);
+  }
+
+  /// The second search uses the two sides' frontiers in turn.
+  [[nodiscard]] KOKKOS_FUNCTION Index* frontier_after(Index hop) const {
+    return hop % 2 == 1 ? space_.frontier[1] : space_.frontier[0];
   }
 
   const Team& team_;

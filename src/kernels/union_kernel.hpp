@@ -55,9 +55,7 @@ struct FindUnions {
     const Team<Exec> team(member);
     auto& counters = team.template shared<UnionCounters>();
     const auto space = lay_out<Space>(spaces + team.id() * space_bytes, capacity);
-    if (team.id() >= first_new_team) {
-      team.for_each(capacity.slots + Space::end_slots, [&](Index i) { space.nodes[i] = {}; });
-    }
+    if (team.id() >= first_new_team) space.clear(team, capacity);
     UnionFinder<Team<Exec>, Rule> finder(team, rule, task, capacity, space, counters);
     QueueStatus& status = *queue.status;
     std::uint64_t direct_cycles = 0;
@@ -70,7 +68,8 @@ struct FindUnions {
       });
       if (first >= ticket_count) break;
       for (Index i = first; i < Kokkos::min(first + tickets_per_claim, ticket_count); ++i) {
-        const Found found = finder.find(rule.open(tickets[i]));
+        const Start start = rule.open(tickets[i]);
+        const Found found = finder.find(start);
         if (found == Found::too_large && team.leads()) {
           queue.oversized[Kokkos::atomic_fetch_add(&status.oversized, 1)] = tickets[i];
         }
@@ -80,7 +79,7 @@ struct FindUnions {
         if (task.goal == Goal::histogram && counters.vertices == Space::end_slots) {
           direct_cycles += counters.arcs;
         } else {
-          enqueue(team, planner, tickets[i]);
+          enqueue(team, planner, start.id, tickets[i]);
         }
       }
     }
@@ -90,9 +89,9 @@ struct FindUnions {
     }
   }
 
-  KOKKOS_FUNCTION void enqueue(const Team<Exec>& team, Planner<Team<Exec>>& planner,
+  KOKKOS_FUNCTION void enqueue(const Team<Exec>& team, Planner<Team<Exec>>& planner, Index start,
                                Ticket ticket) const {
-    const Problem header = planner.plan(ticket.id);
+    const Problem header = planner.plan(start);
     Problem* record = team.agree([&] { return reserve(header, ticket); });
     if (record != nullptr) planner.write(header, *record);
   }
@@ -125,15 +124,21 @@ struct FindUnions {
 template <class Rule>
 struct ScreenStarts {
   Rule rule;
-  Index first;
+  Span starts;
+  Index block;
   Shard shard;
   Ticket* tickets;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    const Ticket ticket = rule.screen(static_cast<Index>(first + i));
-    // Heavy starts come in runs, which a hash spreads over the shards.
-    const bool ours = shard.count == 1 || int(scramble(ticket.id) % shard.count) == shard.index;
-    tickets[i] = ours ? ticket : Ticket{};
+  KOKKOS_FUNCTION void operator()(std::int64_t b) const {
+    const auto first = static_cast<Index>(b * block);
+    Ticket earlier;
+    for (Index i = first; i < Kokkos::min(first + block, starts.size()); ++i) {
+      const Ticket ticket = rule.screen(starts.begin + i, earlier);
+      if (ticket.id >= 0) earlier = ticket;
+      // Heavy starts come in runs, which a hash spreads over the shards.
+      const bool ours = shard.count == 1 || int(scramble(ticket.id) % shard.count) == shard.index;
+      tickets[i] = ours ? ticket : Ticket{};
+    }
   }
 };
 

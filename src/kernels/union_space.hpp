@@ -16,6 +16,10 @@ struct Capacity {
   /// Each thread may add one vertex after the table has filled.
   int team_size;
 
+  /// Only a thread that works alone has these.
+  static constexpr Index guessed_vertices = 2048;
+  static constexpr Index sieve_cells = 1 << 15;
+
   bool operator==(const Capacity&) const = default;
 };
 
@@ -40,6 +44,11 @@ struct OrderedNode : UnorderedNode {
   Index queued;
 };
 
+/// Whether each side has reached some vertex with these low bits.
+struct SieveCell {
+  Kokkos::Array<bool, 2> reached;
+};
+
 struct CandidateArc {
   /// The slots of the tail and the head. A side takes the arc from ends[side].
   Kokkos::Array<Index, 2> ends;
@@ -58,6 +67,43 @@ struct FrontierSlice {
   Index offset;
   Index scanned;
 };
+
+/// Calls `take(slot, arc)` for the arcs of some slices that pass a test, and ends with a barrier.
+template <class Team, class ArcAt, class Passes, class Take>
+KOKKOS_FORCEINLINE_FUNCTION void for_each_passing(const Team& team, const FrontierSlice* slices,
+                                                  Index count, Index volume, const ArcAt& arc_at,
+                                                  const Passes& passes, const Take& take) {
+  if constexpr (Team::alone) {
+    // The test is a toss-up, so those that pass are gathered without a branch.
+    constexpr Index room = 128;
+    Kokkos::Array<Index, room> slots;
+    Kokkos::Array<decltype(arc_at(0)), room> arcs;
+    Index gathered = 0;
+    const auto flush = [&] {
+      for (Index i = 0; i < gathered; ++i) take(slots[i], arcs[i]);
+      gathered = 0;
+    };
+    for (Index i = 0; i < count; ++i) {
+      const FrontierSlice slice = slices[i];
+      for (Index at = slice.positions.begin; at < slice.positions.end; ++at) {
+        const auto arc = arc_at(at);
+        slots[gathered] = slice.slot;
+        arcs[gathered] = arc;
+        gathered += passes(arc) ? 1 : 0;
+        if (gathered == room) flush();
+      }
+    }
+    flush();
+  } else {
+    // An arc for each thread, however the arcs are spread over the slices.
+    team.for_each(volume, [&](Index i) {
+      const FrontierSlice& slice =
+          slices[bisect({1, count}, [&](Index s) { return slices[s].offset <= i; }) - 1];
+      const auto arc = arc_at(slice.positions.begin + i - slice.offset);
+      if (passes(arc)) take(slice.slot, arc);
+    });
+  }
+}
 
 /// Per vertex of a local problem, while its solver is chosen.
 struct VertexNotes {
@@ -91,6 +137,10 @@ struct UnionSpace {
   static constexpr Index end_slots = 2;
 
   Node* nodes;
+  /// By side and the low bits of a vertex: where its last slice began. Neighbouring starts have
+  /// nearly the same slices.
+  Index* guesses;
+  SieveCell* sieve;
   Index* touched;
   Kokkos::Array<Index*, 2> frontier;
   Kokkos::Array<FrontierSlice*, 2> slices;
@@ -99,6 +149,8 @@ struct UnionSpace {
 
   KOKKOS_FUNCTION UnionSpace(Carver& carver, const Capacity& capacity)
       : nodes(carver.take<Node>(std::size_t(capacity.slots) + end_slots)),
+        guesses(carver.take<Index>(capacity.team_size == 1 ? 2 * Capacity::guessed_vertices : 0)),
+        sieve(carver.take<SieveCell>(capacity.team_size == 1 ? Capacity::sieve_cells : 0)),
         touched(carver.take<Index>(room(capacity))),
         frontier{carver.take<Index>(room(capacity)), carver.take<Index>(room(capacity))},
         slices{carver.take<FrontierSlice>(room(capacity)),
@@ -106,6 +158,15 @@ struct UnionSpace {
         candidates(carver.take<CandidateArc>(capacity.arcs)),
         local{carver.take<LocalVertex>(room(capacity)), carver.take<VertexNotes>(room(capacity)),
               carver.take<LocalArc>(capacity.arcs)} {}
+
+  template <class Team>
+  KOKKOS_FUNCTION void clear(const Team& team, const Capacity& capacity) const {
+    team.for_each(capacity.slots + end_slots, [&](Index i) { nodes[i] = {}; });
+    if constexpr (Team::alone) {
+      team.for_each(2 * Capacity::guessed_vertices, [&](Index i) { guesses[i] = -1; });
+      team.for_each(Capacity::sieve_cells, [&](Index i) { sieve[i] = {}; });
+    }
+  }
 
  private:
   static KOKKOS_FUNCTION std::size_t room(const Capacity& capacity) {

@@ -32,7 +32,7 @@ struct StoreRule {
   Duration window;
   Components components = {};
 
-  [[nodiscard]] static KOKKOS_FUNCTION Ticket screen(Index i) { return {i}; }
+  [[nodiscard]] static KOKKOS_FUNCTION Ticket screen(Index i, Ticket /*earlier*/) { return {i}; }
 
   /// The window names the change, whose times `slice` looks up.
   [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket ticket) const {
@@ -40,7 +40,8 @@ struct StoreRule {
     return {change.tag, change.target, change.source, {ticket.id, ticket.id}};
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Span slice(int side, Vertex vertex, Span change) const {
+  [[nodiscard]] KOKKOS_FUNCTION Span slice(int side, Vertex vertex, Span change,
+                                           Index /*guess*/) const {
     const StoredList list = lists[2 * std::size_t(vertex) + side];
     const Span all{list.begin, list.begin + list.size};
     if (!timed) return all;

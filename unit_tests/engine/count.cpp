@@ -53,6 +53,20 @@ TYPED_TEST(Counting, AgreesWithTheReferenceOnLargerGraphs) {
   }
 }
 
+TYPED_TEST(Counting, AgreesWithTheReferenceOnDenseTemporalGraphs) {
+  for (int seed = 0; seed < 4; ++seed) {
+    Random random(seed);
+    const Rows rows = random_graph(random, 24, 500, 400);
+    Query query{.mode = Mode::temporal, .window = 130};
+    const Histogram expected = expected_count(rows, query, Algorithm::johnson);
+    for (const Algorithm algorithm : all_algorithms) {
+      query.algorithm = algorithm;
+      ASSERT_EQ(count_on<TypeParam>(rows, query), expected)
+          << "seed " << seed << ", algorithm " << int(algorithm);
+    }
+  }
+}
+
 TYPED_TEST(Counting, TrapsUnderManyRelabellings) {
   Random random(1);
   for (auto [rows, query] : traps()) {

@@ -154,6 +154,19 @@ TYPED_TEST(Listing, CountsPerVertexAndEdgeAreThoseOfTheListedCycles) {
   }
 }
 
+TYPED_TEST(Listing, CountsPerVertexAndEdgeOfTooManyCyclesToVisit) {
+  const TypeParam exec;
+  const auto graph = graph_on(exec, diamond_chain(50));
+  const Shares per_vertex = shares_of(count_per_vertex(exec, graph));
+  const Shares per_edge = shares_of(count_per_edge(exec, graph));
+  ASSERT_EQ(per_vertex.size(), 150U);
+  ASSERT_EQ(per_edge.size(), 200U);
+  for (const auto& [key, cycles] : per_vertex) {
+    EXPECT_EQ(cycles, decimal(Count{1} << (key.first % 3 == 0 ? 50 : 49)));
+  }
+  for (const auto& [key, cycles] : per_edge) EXPECT_EQ(cycles, decimal(Count{1} << 49));
+}
+
 TYPED_TEST(Listing, CountsPerVertexPass64Bits) {
   const TypeParam exec;
   const Shares shares =
