@@ -111,8 +111,7 @@ void Searcher<Exec>::search(const Problems& problems, const Extent& extent, Run&
                               most_steps + setup_steps,
                               output};
   for (SearchStatus status; status.claimed < problems.count || status.busy > 0;) {
-    if (!run.goes_on(double(status.claimed - status.busy / 2) / (problems.count + stacks.count)))
-      break;
+    if (!run.goes_on((status.claimed - status.busy / 2.0) / (problems.count + stacks.count))) break;
     if (splits && status.idle > 0 && status.busy > 0 && status.claimed >= problems.count) {
       const int quota = std::min((status.idle + status.busy - 1) / status.busy, 128);
       Kokkos::parallel_for("cycle_enum::search::share", indices_below(exec_, status.busy),
