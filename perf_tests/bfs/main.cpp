@@ -21,6 +21,7 @@ int main(int argc, char** argv) try {
       ->check(CLI::PositiveNumber);
   app.add_option("--host-peer", settings.host_peers, "NAME COMMAND: a peer of the host backend");
   app.add_option("--device-peer", settings.device_peers, "NAME COMMAND: a peer of the GPU backend");
+  app.add_flag("--skip-batch", settings.skip_batch, "Time single searches only");
   app.add_flag("--parts", parts, "Also time the search with each part of its design changed");
   app.add_option("--switch-ratio", switch_ratios, "Also time these values");
   app.add_option("--resident-edges", resident_edges, "Also time these values");

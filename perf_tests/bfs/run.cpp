@@ -141,7 +141,7 @@ class Comparison {
     backend_ = Exec::name();
     default_seconds_.reset();
     for (const Variant& variant : settings_.variants) time_searches(exec, graph, variant);
-    time_batches(exec, graph);
+    if (!settings_.skip_batch) time_batches(exec, graph);
     for (const auto& [name, command] : peers)
       report(name, 0, file_->run(command, sources_), expected_);
   }

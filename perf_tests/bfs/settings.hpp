@@ -21,6 +21,7 @@ struct Settings {
   std::vector<std::string> graphs;
   int sources = 8;
   int repeats = 5;
+  bool skip_batch = false;
   /// The first is the default, against which the others are reported.
   std::vector<Variant> variants = {{"default"}};
   std::vector<Variant> batch_variants = {{"batch"}};

@@ -246,7 +246,7 @@ ArrayOn<Exec, Arc> group_events(const Exec& exec, GraphArraysOn<Exec>& graph) {
       },
       edge_count);
 
-  const auto arcs = graph_array<Arc>(exec, "arcs", edge_count);
+  auto arcs = graph_array<Arc>(exec, "arcs", edge_count);
   const auto offsets = graph_array<Index>(exec, "edge_offsets", edge_count + std::size_t{1});
   Kokkos::deep_copy(exec, Kokkos::subview(offsets, edge_count), count);
   compact(

@@ -44,7 +44,7 @@ ArrayOn<ExecutionSpace, Index> row_offsets(const ExecutionSpace& exec, const std
                                            Vertex row_count, const Records& records,
                                            const RowOf& row_of) {
   constexpr std::int64_t block = runs_on_host<ExecutionSpace> ? 256 : 1;
-  const auto offsets = uninitialized_array<Index>(exec, label, row_count + std::size_t{1});
+  auto offsets = uninitialized_array<Index>(exec, label, row_count + std::size_t{1});
   const auto size = static_cast<Index>(records.size());
   Kokkos::parallel_for(
       "cycle_enum::graph::row_offsets", indices_below(exec, row_count / block + 1),
@@ -63,7 +63,7 @@ template <class ExecutionSpace, class Offsets>
 ArrayOn<ExecutionSpace, Vertex> entry_rows(const ExecutionSpace& exec, const Offsets& offsets,
                                            Index entry_count) {
   constexpr std::int64_t block = runs_on_host<ExecutionSpace> ? 256 : 4;
-  const auto rows = uninitialized_array<Vertex>(exec, "cycle_enum::graph::entry_rows", entry_count);
+  auto rows = uninitialized_array<Vertex>(exec, "cycle_enum::graph::entry_rows", entry_count);
   const Vertex row_count = static_cast<Vertex>(offsets.size()) - 1;
   Kokkos::parallel_for(
       "cycle_enum::graph::entry_rows", indices_below(exec, (entry_count + block - 1) / block),

@@ -46,7 +46,7 @@ ArrayOn<ExecutionSpace, T> uninitialized_array(const ExecutionSpace& exec, const
 template <class ExecutionSpace, class T>
 ArrayOn<ExecutionSpace, const T> readable_on(const ExecutionSpace& exec, const std::string& label,
                                              std::span<const T> values) {
-  const Kokkos::View<const T*, Kokkos::HostSpace> on_host(values.data(), values.size());
+  Kokkos::View<const T*, Kokkos::HostSpace> on_host(values.data(), values.size());
   if constexpr (runs_on_host<ExecutionSpace>) {
     return on_host;
   } else {

@@ -1,6 +1,7 @@
 #include <cycle_enum/reference/bfs.hpp>
 
 #include <numeric>
+#include <queue>
 
 namespace cycle_enum::reference {
 
@@ -12,16 +13,16 @@ BfsTree bfs(std::span<const Index> offsets, std::span<const Vertex> neighbors,
 
   BfsTree tree{std::vector<Distance>(vertex_count, unreached),
                std::vector<Vertex>(vertex_count, unreached)};
-  std::vector<Vertex> queue;
+  std::queue<Vertex> queue;
   const auto reach = [&](Vertex vertex, Vertex parent, Distance distance) {
     if (tree.distances[vertex] != unreached) return;
     tree.distances[vertex] = distance;
     tree.parents[vertex] = parent;
-    queue.push_back(vertex);
+    queue.push(vertex);
   };
   for (const Vertex source : sources) reach(source, source, 0);
-  for (std::size_t head = 0; head < queue.size(); ++head) {
-    const Vertex vertex = queue[head];
+  for (; !queue.empty(); queue.pop()) {
+    const Vertex vertex = queue.front();
     if (tree.distances[vertex] == options.max_depth) break;
     for (Index edge = offsets[vertex]; edge < offsets[vertex + 1]; ++edge) {
       reach(neighbors[edge], vertex, tree.distances[vertex] + 1);

@@ -33,6 +33,8 @@ struct BatchState {
   Distance* distances;
   Vertex vertex_count;
 
+  [[nodiscard]] KOKKOS_FUNCTION const void* address_of(Vertex v) const { return next + v; }
+
   /// The top-down claim. Only the first search to arrive in a level queues the vertex.
   template <class Worker>
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Worker& /*worker*/, Vertex from, Vertex to,

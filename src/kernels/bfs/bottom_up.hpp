@@ -67,6 +67,7 @@ struct BottomUp {
           found |= Word{1} << bit;
           marks.set(v, parent, depth);
         } else {
+          ++tally.open;
           tally.unexplored += degree;
           if (degree > lane_edges) long_lists.add(v);
         }
@@ -120,6 +121,7 @@ struct BottomUpLongLists {
         if (Worker::claim_bit(after, v)) {
           marks.set(v, neighbor, depth);
           ++tally.reached;
+          --tally.open;
           tally.unexplored -= rows.degree(v);
         }
         return;

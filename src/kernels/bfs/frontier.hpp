@@ -21,6 +21,9 @@ KOKKOS_FUNCTION constexpr Index class_limit(int c) {
 /// The fewest GPU threads that share a vertex of a class.
 KOKKOS_FUNCTION constexpr int class_width(int c) { return c == 0 ? 1 : class_limit(c) / 8; }
 
+/// The most vertices of a class that a CPU thread takes at a time.
+KOKKOS_FUNCTION constexpr Index serve_block(int c) { return 2048 / class_limit(c) + 1; }
+
 /// Not a loop, because an array that is indexed at run time cannot stay in a GPU's registers.
 template <class Visit>
 KOKKOS_FORCEINLINE_FUNCTION void for_each_class(const Visit& visit) {
@@ -37,8 +40,9 @@ struct LevelTally {
   ClassSizes queued = {};
   /// The edges of the queued vertices.
   Index edges = 0;
-  /// Bottom-up: the vertices reached, and the edges into those that were not.
+  /// Bottom-up: the vertices reached, those that were not, and the edges into the latter.
   Index reached = 0;
+  Index open = 0;
   Index unexplored = 0;
   /// Batches: the searches that reached a vertex.
   Word active = 0;
@@ -51,6 +55,7 @@ struct LevelTally {
     for (int c = 0; c < degree_class_count; ++c) queued[c] += other.queued[c];
     edges += other.edges;
     reached += other.reached;
+    open += other.open;
     unexplored += other.unexplored;
     active |= other.active;
   }
@@ -90,7 +95,7 @@ struct ClassQueues {
       const Worker group{divide<Worker>(worker.rank, width), divide<Worker>(worker.count, width)};
       if (group.rank >= Kokkos::min(group.count, size)) return;
       const int lane = worker.rank - group.rank * width;
-      group.for_each(size, 2048 / class_limit(c) + 1, [&](Index i) {
+      group.for_each(size, serve_block(c), [&](Index i) {
         if (Worker::on_host && i + 16 < size) {
           Worker::prefetch(rows.offsets + queue[i + 16]);
           Worker::prefetch(rows.neighbors + rows.offsets[queue[i + 8]]);
@@ -150,6 +155,7 @@ class Collector {
       : target_(target), buffer_(buffer), tally_(tally) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(Vertex v) {
+    if (target_.distances != nullptr) Worker::prefetch_to_write(target_.distances + v);
     buffer_.vertices[held_] = v;
     if (++held_ == capacity) flush();
   }

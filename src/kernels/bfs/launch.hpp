@@ -4,7 +4,7 @@
 // A step is a functor (worker, collector, tally, scratch). A claim is what makes a top-down level
 // particular to a search: claim(worker, from, to, depth) tells whether `to` joins the next
 // frontier. If Claim::commits, commit(to, depth) follows once the level is over, and `to` may join
-// later frontiers as well.
+// later frontiers as well. address_of(to) is what a claim writes.
 #pragma once
 
 #include <cycle_enum/graph/views.hpp>
@@ -36,10 +36,28 @@ struct TopDown {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Worker& worker, Collector<Worker>& collector,
                                               LevelTally& /*tally*/,
                                               const Scratch& /*scratch*/) const {
+    if constexpr (Worker::on_host && !Worker::alone) warm_cache(worker);
     frontier.serve(worker, sizes, rows, 0, [&](Vertex from, Slice edges) {
       for (Index edge = edges.begin; edge < edges.end; edge += edges.stride) {
         const Vertex to = rows.neighbors[edge];
         if (claim(worker, from, to, depth)) collector.add(to);
+      }
+    });
+  }
+
+ private:
+  /// An atomic operation waits for its cache line, which another core may have written last. A
+  /// thread with few vertices of low degree has room to ask for all its lines at once.
+  template <class Worker>
+  KOKKOS_FUNCTION void warm_cache(const Worker& worker) const {
+    if (sizes[0] / worker.count >= serve_block(0)) return;
+    const auto for_each_vertex = [&](const auto& visit) {
+      worker.for_each(sizes[0], serve_block(0), [&](Index i) { visit(frontier.items[0][i]); });
+    };
+    for_each_vertex([&](Vertex v) { Worker::prefetch(rows.neighbors + rows.offsets[v]); });
+    for_each_vertex([&](Vertex v) {
+      for (Index edge = rows.offsets[v]; edge < rows.offsets[v + 1]; ++edge) {
+        Worker::prefetch_to_write(claim.address_of(rows.neighbors[edge]));
       }
     });
   }

@@ -24,8 +24,6 @@ struct Marks {
   /// For a vertex that other threads may be setting to the same depth. Any of their parents will
   /// do.
   KOKKOS_FORCEINLINE_FUNCTION void set_shared(Vertex v, Vertex parent, Distance depth) const {
-    // Stores alone wait for their cache lines one after another.
-    KOKKOS_IF_ON_HOST((__builtin_prefetch(distances + v, 1);))
     poke(distances + v, depth);
     if (parents != nullptr) poke(parents + v, parent);
   }

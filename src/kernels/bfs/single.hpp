@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <utility>
 
@@ -45,7 +46,7 @@ class SingleSearch {
   void run(std::span<const Vertex> sources, Marks marks) {
     const BfsOptions& options = traversal_.options();
     start(sources, marks);
-    SearchPosition at;
+    SearchPosition at{.open = vertex_count()};
     queue_last_level(at);
     at.unexplored = traversal_.edge_count() - at.edges;
     while (at.edges > 0 && at.depth < options.max_depth) {
@@ -160,7 +161,7 @@ class SingleSearch {
   }
 
   [[nodiscard]] Index part_count() const {
-    return word_count_ * Index{sizeof(Word) / sizeof(BitmapPart<Worker>)};
+    return word_count_ * (word_bits / std::numeric_limits<BitmapPart<Worker>>::digits);
   }
 
   void mark_and_scan(Marks marks, SearchPosition& at) {
@@ -221,6 +222,7 @@ class SingleSearch {
         std::int64_t{tally.reached} * traversal_.edge_count() / vertex_count();
     at.advance({}, std::max(tally.reached, static_cast<Index>(edges)), false);
     at.unexplored = tally.unexplored;
+    at.open = tally.open;
   }
 
   Traversal<ExecutionSpace> traversal_;

@@ -16,6 +16,10 @@ struct ClaimByBit {
   Word* reached;
   Vertex* parents;
 
+  [[nodiscard]] KOKKOS_FUNCTION const void* address_of(Vertex v) const {
+    return reached + (v >> 6);
+  }
+
   template <class Worker>
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Worker& /*worker*/, Vertex from, Vertex to,
                                               Distance /*depth*/) const {
@@ -32,6 +36,8 @@ struct ClaimByMinimum {
   /// Unsigned, which makes `unreached` the largest distance.
   std::uint32_t* distances;
   Vertex* parents;
+
+  [[nodiscard]] KOKKOS_FUNCTION const void* address_of(Vertex v) const { return distances + v; }
 
   template <class Worker>
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Worker& /*worker*/, Vertex from, Vertex to,
@@ -59,7 +65,10 @@ struct MarkNeighbors {
     frontier.serve(worker, sizes, rows, 0, [&](Vertex from, Slice edges) {
       for (Index edge = edges.begin; edge < edges.end; edge += edges.stride) {
         const Vertex to = rows.neighbors[edge];
-        if (!has_bit(reached, to)) marks.set_shared(to, from, depth);
+        if (has_bit(reached, to)) continue;
+        // Stores alone would wait for their cache lines one after another.
+        Worker::prefetch_to_write(marks.distances + to);
+        marks.set_shared(to, from, depth);
       }
     });
   }

@@ -52,6 +52,7 @@ struct Slice {
 template <bool OnHost, bool Alone>
 struct SearchWorker {
   static constexpr bool on_host = OnHost;
+  static constexpr bool alone = Alone;
 
   int rank;
   int count;
@@ -92,6 +93,10 @@ struct SearchWorker {
   /// A CPU thread has few misses in flight unless it asks early. A GPU hides them with threads.
   KOKKOS_FORCEINLINE_FUNCTION static void prefetch([[maybe_unused]] const void* address) {
     KOKKOS_IF_ON_HOST((__builtin_prefetch(address);))
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void prefetch_to_write([[maybe_unused]] const void* address) {
+    KOKKOS_IF_ON_HOST((__builtin_prefetch(address, 1);))
   }
 
   template <class T>
