@@ -177,7 +177,7 @@ struct ExpandStates {
   /// False if the state joined an equal one.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool insert(Index child, const State& state,
                                                         Span siblings, bool shared) const {
-    std::uint64_t hash = state.place * 0x2545f4914f6cdd1d;
+    std::uint64_t hash = state.place * 0x2545f4914f6cdd1dU;
     for (int i = 0; i < States::words; ++i) hash = scramble(hash ^ state.set.words[i]);
     Index* table = brood.table + 2 * siblings.begin;
     const Index size = 2 * siblings.size();
