@@ -70,7 +70,9 @@ struct CreditListed {
     const Index column =
         bisect({0, counts.extent_int(1)}, [&](Index c) { return lengths[c] < cycle.length(); });
     for (int hop = 0; hop < cycle.length(); ++hop) {
-      Count& count = counts(per_edge ? edge_of(edges, cycle, hop) : cycle.vertex(hop), column);
+      const Vertex tail = cycle.vertex(hop);
+      const Vertex head = cycle.vertex(hop + 1 < cycle.length() ? hop + 1 : 0);
+      Count& count = counts(per_edge ? edges.edge_between(tail, head) : tail, column);
       // No share can wrap, since the total did not.
       auto* words = reinterpret_cast<std::uint64_t*>(&count);
       atomic_add_wide(words[0], words[1], weight);

@@ -45,6 +45,19 @@ KOKKOS_INLINE_FUNCTION Index gallop(Span span, const Before& before) {
   return bisect(span, before);
 }
 
+/// Shortens a long span eight ways at a time. A GPU waits for seven loads as long as for one.
+template <class Before>
+KOKKOS_INLINE_FUNCTION Span narrow(Span span, const Before& before) {
+  constexpr Index ways = 8;
+  while (span.size() > 4 * ways) {
+    const Index step = span.size() / ways;
+    Index part = 0;
+    for (Index i = 1; i < ways; ++i) part += before(span.begin + i * step - 1) ? 1 : 0;
+    span = {span.begin + part * step, part == ways - 1 ? span.end : span.begin + (part + 1) * step};
+  }
+  return span;
+}
+
 /// As bisect, but faster where the answer is within a few places of `guess`, which may be anything.
 template <class Before>
 KOKKOS_INLINE_FUNCTION Index bisect_near(Span span, Index guess, const Before& before) {
@@ -61,6 +74,7 @@ KOKKOS_INLINE_FUNCTION Index bisect_near(Span span, Index guess, const Before& b
     }
     span.end = first;
   }
+  KOKKOS_IF_ON_DEVICE((span = narrow(span, before);))
   return bisect(span, before);
 }
 

@@ -1,5 +1,6 @@
 // Which arcs the paths of a start may use. A rule has:
 //   ordered                       whether a path's events must increase in time
+//   has_repeats                   whether it offers repeated_replies and skipping
 //   screen(i, earlier)            start i, or nothing if a glance shows that it has no cycle, given
 //                                 the ticket of some earlier start
 //   open(ticket)                  that start's ends and window
@@ -42,6 +43,7 @@ struct Components {
 /// Simple mode. A start is a root vertex, and owns the cycles on which it has the highest rank.
 struct StaticRule {
   static constexpr bool ordered = false;
+  static constexpr bool has_repeats = false;
   /// The rank of a vertex that lacks in- or out-edges.
   static constexpr std::uint32_t trimmed = 0xffffffff;
 
@@ -68,6 +70,13 @@ struct StaticRule {
     if (walks == 0) return trimmed;
     constexpr std::uint32_t tie_bits = (1 << 19) - 1;
     return (Kokkos::bit_cast<std::uint32_t>(walks) & ~tie_bits) | (scramble(vertex) & tie_bits);
+  }
+
+  /// The edge's number, or -1.
+  [[nodiscard]] KOKKOS_FUNCTION Index edge_between(Vertex tail, Vertex head) const {
+    const Span out = slice(forward, tail);
+    const Index at = bisect(out, [&](Index i) { return neighbors[forward][i] < head; });
+    return at < out.end && neighbors[forward][at] == head ? at : -1;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i, Ticket /*earlier*/) const {
@@ -97,6 +106,7 @@ struct StaticRule {
 template <bool Ordered>
 struct TimedRule {
   static constexpr bool ordered = Ordered;
+  static constexpr bool has_repeats = true;
 
   Kokkos::Array<const Index*, 2> offsets;
   Kokkos::Array<const Incidence*, 2> entries;
@@ -104,6 +114,9 @@ struct TimedRule {
   const Vertex* targets;
   const Time* times;
   const Index* previous;
+  StaticRule edges;
+  const Index* edge_offsets;
+  const Index* by_edge;
   Index event_count;
   Duration window;
   /// If not null, start i is the event chosen[i].
@@ -122,11 +135,39 @@ struct TimedRule {
         targets(graph.timeline().targets.data()),
         times(graph.timeline().times.data()),
         previous(graph.timeline().previous.data()),
+        edges(graph),
+        edge_offsets(graph.timeline().edge_offsets.data()),
+        by_edge(graph.timeline().by_edge.data()),
         event_count(graph.event_count()),
         window(width) {}
 
   [[nodiscard]] KOKKOS_FUNCTION bool in_reach(Index earlier, Index later) const {
     return Duration(times[later]) - Duration(times[earlier]) <= window;
+  }
+
+  /// The places in `by_edge` of the events from one vertex to another.
+  [[nodiscard]] KOKKOS_FUNCTION Span events_between(Vertex tail, Vertex head) const {
+    const Index edge = edges.edge_between(tail, head);
+    return edge < 0 ? Span{} : Span{edge_offsets[edge], edge_offsets[edge + 1]};
+  }
+
+  /// The window's events that lead straight from head to root, but for the first, as places in
+  /// `by_edge`. Were they read, a busy pair of vertices would cost the square of its events.
+  [[nodiscard]] KOKKOS_FUNCTION Span repeated_replies(const Start& start) const {
+    const Span all = events_between(start.head, start.root);
+    const auto first_from = [&](Index event) {
+      return bisect(all, [&](Index i) { return by_edge[i] < event; });
+    };
+    return {first_from(start.window.begin) + 1, first_from(start.window.end)};
+  }
+
+  /// The position that `position` becomes if the list is read without the events `left_out`.
+  [[nodiscard]] KOKKOS_FUNCTION Index skipping(int side, Index position, Span left_out) const {
+    return bisect({position, position + left_out.size()}, [&](Index at) {
+      const Index next =
+          bisect(left_out, [&](Index i) { return by_edge[i] <= entries[side][at].event; });
+      return at - (next - left_out.begin) < position;
+    });
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i, Ticket earlier) const {

@@ -71,7 +71,7 @@ void Searcher<Exec>::search(const Problems& problems, const Extent& extent, Run&
   constexpr bool alone = Walker::Team::alone;
   const Tuning& tuning = settings_.tuning;
   const bool splits = settings_.scheduler == Scheduler::work_queue;
-  const int team_size = team_size_for(exec_, tuning.team_size, alone ? 4 : 32);
+  const int team_size = team_size_for(exec_, tuning.team_size, alone ? 1 : 32);
   const int stacks_per_team = alone ? team_size : 1;
   const Index most_hops = std::min(run.task.max_hops, extent.vertices);
 

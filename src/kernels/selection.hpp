@@ -8,18 +8,8 @@
 
 namespace cycle_enum::detail {
 
-/// The number of the edge that a cycle takes as its hop `i`.
-KOKKOS_INLINE_FUNCTION Index edge_of(const StaticRule& edges, const Cycle& cycle, int i) {
-  const Vertex head = cycle.vertex(i + 1 == cycle.length() ? 0 : i + 1);
-  return bisect(edges.slice(forward, cycle.vertex(i), {}),
-                [&](Index at) { return edges.arc(forward, at).neighbor < head; });
-}
-
 struct Selector {
-  StaticRule edges;
   TimedRule<false> events;
-  const Index* edge_offsets;
-  const Index* by_edge;
   VertexSet through;
   bool distinct;
   bool ordered;
@@ -32,8 +22,7 @@ struct Selector {
 
  private:
   [[nodiscard]] KOKKOS_FUNCTION Span events_of(const Cycle& cycle, int hop) const {
-    const Index edge = edge_of(edges, cycle, hop);
-    return {edge_offsets[edge], edge_offsets[edge + 1]};
+    return events.events_between(cycle.vertex(hop), cycle.vertex((hop + 1) % cycle.length()));
   }
 
   /// The start's own edge comes first and its latest events first, so that the starts on an edge
@@ -41,9 +30,9 @@ struct Selector {
   [[nodiscard]] KOKKOS_FUNCTION bool has_earlier_start(const Cycle& cycle) const {
     for (int hop = 0; hop < cycle.length(); ++hop) {
       const Span all = events_of(cycle, hop);
-      Index at = bisect(all, [&](Index i) { return by_edge[i] < cycle.event(0); });
+      Index at = bisect(all, [&](Index i) { return events.by_edge[i] < cycle.event(0); });
       while (at > all.begin) {
-        if (can_start(cycle, hop, by_edge[--at])) return true;
+        if (can_start(cycle, hop, events.by_edge[--at])) return true;
       }
     }
     return false;
@@ -55,10 +44,11 @@ struct Selector {
     for (int i = 1; i < cycle.length(); ++i) {
       const Span all = events_of(cycle, (first_hop + i) % cycle.length());
       const Index next = bisect(all, [&](Index at) {
-        return ordered ? events.times[by_edge[at]] <= events.times[last] : by_edge[at] < start;
+        return ordered ? events.times[events.by_edge[at]] <= events.times[last]
+                       : events.by_edge[at] < start;
       });
-      if (next == all.end || !events.in_reach(start, by_edge[next])) return false;
-      last = by_edge[next];
+      if (next == all.end || !events.in_reach(start, events.by_edge[next])) return false;
+      last = events.by_edge[next];
     }
     return true;
   }
@@ -94,13 +84,9 @@ class Selection {
  public:
   Selection(const Graph<Space>& graph, const Query& query, VertexSet through)
       : selects_all_(query.mode == Mode::simple || (!query.distinct && through.size == 0)),
-        selector_{StaticRule(graph),
-                  TimedRule<false>(graph, query.window),
-                  graph.timeline().edge_offsets.data(),
-                  graph.timeline().by_edge.data(),
-                  through,
-                  query.distinct,
-                  query.mode == Mode::temporal} {}
+        selector_{TimedRule<false>(graph, query.window),
+
+                  through, query.distinct, query.mode == Mode::temporal} {}
 
   CycleBatch<Space> select(const Exec& exec, const CycleBatch<Space>& batch) {
     if (selects_all_) return batch;

@@ -38,6 +38,11 @@ class UnionFinder {
     return found;
   }
 
+  /// The last start's cycles of two events that its union does not hold.
+  [[nodiscard]] KOKKOS_FUNCTION Index cycles_left_out() const {
+    return ordered ? left_out_.size() : 0;
+  }
+
   /// The arcs read so far, over all starts.
   [[nodiscard]] KOKKOS_FUNCTION std::int64_t work() const { return work_; }
 
@@ -80,6 +85,7 @@ class UnionFinder {
     ahead_ = behind_ = Side{};
     exhausted_ = neither;
     round_ = 0;
+    left_out_ = {};
     if constexpr (ordered) start_.window.begin = task_.after(start.id);
     team_.once([&] {
       n_ = UnionCounters{};
@@ -154,6 +160,22 @@ class UnionFinder {
     return positions;
   }
 
+  /// An end's slice may be mostly repeats of the arc from head to root, which can go unread.
+  template <int S>
+  KOKKOS_FUNCTION Index without_repeats(Index volume) {
+    if constexpr (Rule::has_repeats) {
+      constexpr Index many = 256;
+      const bool needs_each = ordered ? task_.goal != Goal::histogram : task_.goal == Goal::unions;
+      if (side<S>().depth > 0 || volume < many || needs_each) return volume;
+      const Span repeats = rule_.repeated_replies(start_);
+      if (repeats.size() < many) return volume;
+      left_out_ = repeats;
+      team_.once([&] { space_.slices[S][0].positions.end -= repeats.size(); });
+      return volume - repeats.size();
+    }
+    return volume;
+  }
+
   template <int S>
   KOKKOS_FUNCTION Index measure(Index frontier) {
     FrontierSlice* slices = space_.slices[S];
@@ -165,7 +187,7 @@ class UnionFinder {
                    1 + (S == forward ? events.begin : events.end)};
       if (i == 0) n_.frontier[S] = 0;
     });
-    if (frontier == 1) return slices[0].positions.size();
+    if (frontier == 1) return without_repeats<S>(slices[0].positions.size());
     return team_.scan(
         frontier, [&](Index i) { return slices[i].positions.size(); },
         [&](Index i, Index sum) { slices[i].offset = sum; });
@@ -181,7 +203,13 @@ class UnionFinder {
       team_.for_each(own.frontier,
                      [&](Index i) { node(slices[i].slot).scanned[S] = slices[i].scanned; });
     }
-    const auto arc_at = [&](Index position) { return rule_.arc(S, position); };
+    [[maybe_unused]] const bool skips = own.depth == 0 && left_out_.size() > 0;
+    const auto arc_at = [&](Index position) {
+      if constexpr (Rule::has_repeats) {
+        if (skips) position = rule_.skipping(S, position, left_out_);
+      }
+      return rule_.arc(S, position);
+    };
     if (is_last_level()) {
       for_each_passing(
           team_, slices, own.frontier, own.volume, arc_at,
@@ -388,6 +416,7 @@ class UnionFinder {
   Side behind_;
   int exhausted_ = neither;
   Index round_ = 0;
+  Span left_out_ = {};
   std::int64_t work_ = 0;
 };
 

@@ -19,7 +19,7 @@ struct QueueStatus {
   Index returned = 0;
   std::uint64_t wanted_cells = 0;
   Index oversized = 0;
-  /// Cycles that consist of the start and one more arc, where there was nothing else to solve.
+  /// Cycles that consist of the start and one more arc, and need no solver.
   std::uint64_t direct_cycles = 0;
   std::uint64_t work = 0;
   Demand demand = {};
@@ -78,9 +78,10 @@ struct FindUnions {
         if (!planner.is_wanted()) continue;
         if (task.goal == Goal::histogram && counters.vertices == Space::end_slots) {
           direct_cycles += counters.arcs;
-        } else {
-          enqueue(team, planner, start.id, tickets[i]);
+        } else if (!enqueue(team, planner, start.id, tickets[i])) {
+          continue;
         }
+        if (task.min_hops <= 1) direct_cycles += finder.cycles_left_out();
       }
     }
     if (team.leads() && finder.work() > 0) {
@@ -89,11 +90,13 @@ struct FindUnions {
     }
   }
 
-  KOKKOS_FUNCTION void enqueue(const Team<Exec>& team, Planner<Team<Exec>>& planner, Index start,
+  /// False if the queue is full.
+  KOKKOS_FUNCTION bool enqueue(const Team<Exec>& team, Planner<Team<Exec>>& planner, Index start,
                                Ticket ticket) const {
     const Problem header = planner.plan(start);
     Problem* record = team.agree([&] { return reserve(header, ticket); });
     if (record != nullptr) planner.write(header, *record);
+    return record != nullptr;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Problem* reserve(const Problem& header, Ticket ticket) const {

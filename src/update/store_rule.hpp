@@ -24,6 +24,7 @@ KOKKOS_INLINE_FUNCTION Kokkos::Array<Time, 2> times_around(Time time, Duration w
 /// share a cycle with the changed one.
 struct StoreRule {
   static constexpr bool ordered = false;
+  static constexpr bool has_repeats = false;
 
   const StoredList* lists;
   const StoredArc* pool;

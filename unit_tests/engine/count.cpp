@@ -176,6 +176,19 @@ TYPED_TEST(Counting, SmallComponentsInALargeAcyclicGraph) {
   EXPECT_EQ(count_on<TypeParam>(rows), (Histogram{{{2, n / 10}, {3, n / 10}}}));
 }
 
+TYPED_TEST(Counting, ABusyPairAmongOtherEdges) {
+  Random random(1);
+  Rows rows = random_graph(random, 5, 40, 1000);
+  for (int i = 0; i < 1500; ++i) rows.events.push_back({i % 2, 1 - i % 2, random.between(0, 999)});
+  for (const Mode mode : {Mode::time_window, Mode::temporal}) {
+    for (const int shortest : {2, 3}) {
+      const Query query{.mode = mode, .window = 600, .min_length = shortest};
+      EXPECT_EQ(count_on<TypeParam>(rows, with_random_settings(query, random)),
+                expected_count(rows, query));
+    }
+  }
+}
+
 TYPED_TEST(Counting, TimesAtTheEndsOfTheirRange) {
   using Limits = std::numeric_limits<Time>;
   const Rows rows{3, {{0, 1, Limits::min()}, {1, 2, 0}, {2, 0, Limits::max()}}};
