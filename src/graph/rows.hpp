@@ -1,6 +1,7 @@
 // Between a sorted sequence of row numbers and the offsets of compressed rows.
 #pragma once
 
+#include <cycle_enum/graph/bisect.hpp>
 #include <cycle_enum/graph/views.hpp>
 #include <cycle_enum/types.hpp>
 
@@ -10,32 +11,6 @@
 #include <string>
 
 namespace cycle_enum::detail {
-
-/// The first i in [begin, end) for which before(i) is false, or end. `before` is true, then false.
-template <class Predicate>
-KOKKOS_FUNCTION Index partition_point(Index begin, Index end, const Predicate& before) {
-  while (begin < end) {
-    const Index middle = begin + (end - begin) / 2;
-    if (before(middle)) {
-      begin = middle + 1;
-    } else {
-      end = middle;
-    }
-  }
-  return begin;
-}
-
-/// The same, in time logarithmic in the distance of the answer from `begin`.
-template <class Predicate>
-KOKKOS_FUNCTION Index gallop(Index begin, Index end, const Predicate& before) {
-  std::int64_t stride = 1;
-  while (stride <= end - begin && before(static_cast<Index>(begin + stride - 1))) {
-    begin += static_cast<Index>(stride);
-    stride *= 2;
-  }
-  return partition_point(
-      begin, static_cast<Index>(Kokkos::min<std::int64_t>(end, begin + stride - 1)), before);
-}
 
 /// The offsets of `row_count` rows over records that are sorted by row_of(record). The work is
 /// shared out by row and searches, so neither a hub nor a run of empty rows holds up a worker.
@@ -52,8 +27,8 @@ ArrayOn<ExecutionSpace, Index> row_offsets(const ExecutionSpace& exec, const std
         auto row = static_cast<Vertex>(b * block);
         const auto last = Kokkos::min<std::int64_t>(row + block - 1, row_count);
         const auto before = [&](Index i) { return static_cast<Vertex>(row_of(records(i))) < row; };
-        Index position = partition_point(0, size, before);
-        for (; row <= last; ++row) offsets(row) = position = gallop(position, size, before);
+        Index position = bisect({0, size}, before);
+        for (; row <= last; ++row) offsets(row) = position = gallop({position, size}, before);
       });
   return offsets;
 }
@@ -71,8 +46,8 @@ ArrayOn<ExecutionSpace, Vertex> entry_rows(const ExecutionSpace& exec, const Off
         auto entry = static_cast<Index>(b * block);
         const auto end = Kokkos::min<std::int64_t>(entry + block, entry_count);
         const auto before = [&](Vertex v) { return offsets(v + 1) <= entry; };
-        Vertex row = partition_point(0, row_count, before);
-        for (; entry < end; ++entry) rows(entry) = row = gallop(row, row_count, before);
+        Vertex row = bisect({0, row_count}, before);
+        for (; entry < end; ++entry) rows(entry) = row = gallop({row, row_count}, before);
       });
   return rows;
 }

@@ -24,7 +24,7 @@ Merger<Exec>::Merger(const Exec& exec, const Settings& settings)
       team_size_(team_size_for(exec, settings.tuning.team_size, 128)) {
   int& table_size = settings_.tuning.table_size;
   // On a CPU, about what its caches hold. On a GPU, enough to hide the cost of a launch.
-  if (table_size == 0) table_size = exec.concurrency() * (runs_on_host<Exec> ? 8192 : 32);
+  if (table_size == 0) table_size = exec.concurrency() * (runs_on_host<Exec> ? 32768 : 32);
 }
 
 template <class Exec>

@@ -5,6 +5,7 @@
 #include <cycle_enum/kernels/problem.hpp>
 #include <cycle_enum/list.hpp>
 
+#include <algorithm>
 #include <functional>
 
 namespace cycle_enum::detail {
@@ -34,7 +35,8 @@ struct Run {
   /// Reports progress, given how much of the queue is done.
   bool goes_on(double share_of_queue = 0) {
     if (histogram.complete && progress) {
-      histogram.complete = progress(solved + share_of_queue * (queued - solved));
+      histogram.complete =
+          progress(solved + std::clamp(share_of_queue, 0.0, 1.0) * (queued - solved));
     }
     return histogram.complete;
   }

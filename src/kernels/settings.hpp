@@ -37,7 +37,8 @@ Capacity tier_capacity(const Exec& exec, const Settings& settings, int tier, Ver
   const std::size_t affordable = std::max<std::size_t>(settings.memory / 128 / bytes_per_vertex, 4);
   const std::size_t first_size = std::min<std::size_t>(host ? 4096 : 512, affordable);
   const auto size = static_cast<std::int64_t>(first_size << std::min((host ? 5 : 4) * tier, 32));
-  const int usual_team = tier == 0 ? 32 : tier == 1 ? 256 : largest_team;
+  // Past the third tier a union is more often long than wide, and idle threads only slow it.
+  const int usual_team = tier == 0 ? 32 : tier == 2 ? largest_team : 256;
   // Rounded up, so that a graph that changes a little keeps its tables.
   const auto rounded = [](std::int64_t n) {
     const std::int64_t step = std::max<std::int64_t>(std::bit_floor(std::uint64_t(n)) / 8, 1);
