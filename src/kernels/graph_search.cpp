@@ -2,6 +2,7 @@
 
 #include <cycle_enum/graph/instantiate.hpp>
 #include <cycle_enum/kernels/components.hpp>
+#include <cycle_enum/kernels/timed_rule.hpp>
 
 #include <algorithm>
 
@@ -32,6 +33,31 @@ struct ListDepartures {
     listed += positions.size();
   }
 };
+
+/// Counts samples of the events that have very many more on their edge within their window.
+struct CountBusyEdges {
+  static constexpr Index many = 512;
+  TimedRule<true> rule;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t sample, Index& busy) const {
+    const Index first = rule.by_edge[sample * many];
+    const Index last = rule.by_edge[(sample + 1) * many];
+    const bool same_edge =
+        rule.sources[first] == rule.sources[last] && rule.targets[first] == rule.targets[last];
+    busy += same_edge && rule.in_reach(first, last) ? 1 : 0;
+  }
+};
+
+/// Groups of starts read every event, where single starts skip those of a busy pair of vertices.
+template <class Exec>
+bool groups_pay(const Exec& exec, const TimedRule<true>& rule) {
+  Index busy = 0;
+  const Index samples = std::max(rule.event_count - 1, 0) / CountBusyEdges::many;
+  if (samples == 0 || rule.window == unbounded_window) return true;
+  Kokkos::parallel_reduce("cycle_enum::count_busy_edges", indices_below(exec, samples),
+                          CountBusyEdges{rule}, busy);
+  return busy == 0;
+}
 
 }  // namespace
 
@@ -106,6 +132,10 @@ template <bool Ordered>
 void GraphSearch<Exec>::run_timed(Run& run, VertexSet banned) {
   TimedRule<Ordered> rule(graph_, query_.window);
   rule.banned = banned;
+  if constexpr (Ordered) {
+    rule.groups = run.task.goal == Goal::histogram && !chooses_starts() && groups_pay(exec_, rule);
+    if (rule.groups) run.task = task_for(query_, Goal::histogram, 0);
+  }
   run.task.times = rule.times;
   run.task.event_count = rule.event_count;
   if (!chooses_starts()) return engine_.run(rule, starts(rule.event_count, rule.event_count), run);

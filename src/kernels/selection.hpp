@@ -3,7 +3,7 @@
 
 #include <cycle_enum/cycle.hpp>
 #include <cycle_enum/kernels/buffer.hpp>
-#include <cycle_enum/kernels/rules.hpp>
+#include <cycle_enum/kernels/timed_rule.hpp>
 #include <cycle_enum/query.hpp>
 
 namespace cycle_enum::detail {

@@ -23,8 +23,7 @@ class UnionFinder {
       : team_(team), rule_(rule), task_(task), labels_{team, capacity, space, counters} {}
 
   /// Leaves the union in the space's LocalGraph, and its size in the counters.
-  KOKKOS_FUNCTION Found find(Start start) {
-    if constexpr (ordered) start.window.begin = task_.after(start.id);
+  KOKKOS_FUNCTION Found find(const Start& start) {
     labels_.open(start);
     ahead_ = behind_ = Side{};
     exhausted_ = neither;
@@ -111,10 +110,15 @@ class UnionFinder {
     Span events = labels_.start.window;
     if constexpr (ordered && S == forward) {
       if (at.scanned[S] != 0) events.end = at.scanned[S] - 1;
-      events.begin = task_.after(labels_.start.window.end - at.slack[S]);
+      const Index arrival = labels_.start.window.end - at.slack[S];
+      if (arrival >= events.begin) {
+        events.begin = task_.after(arrival);
+      } else {
+        events.end = Kokkos::min(events.end, labels_.start.first_hop_end);
+      }
     } else if constexpr (ordered) {
       if (at.scanned[S] != 0) events.begin = at.scanned[S] - 1;
-      const Index departure = labels_.start.id + at.slack[S];
+      const Index departure = labels_.start.window.begin - 1 + at.slack[S];
       if (departure < events.end) {
         events.end = departure - gallop({0, departure}, [&](Index back) {
                        return task_.times[departure - 1 - back] == task_.times[departure];
@@ -201,7 +205,9 @@ class UnionFinder {
   template <int S>
   KOKKOS_FORCEINLINE_FUNCTION void visit(Index from, Incidence arc, Index hop, bool last) {
     Index slot = 1 - S;
-    if (arc.neighbor != labels_.end_of(1 - S)) {
+    if (arc.neighbor == labels_.end_of(1 - S)) {
+      if (ordered && S == backward && arc.event >= labels_.start.first_hop_end) return;
+    } else {
       if (arc.neighbor == labels_.end_of(S)) return;
       slot = last ? labels_.look_up(arc.neighbor) : labels_.insert(arc.neighbor);
       if (last && !labels_.joins(node(slot), 1 - S, arc.event, task_.max_hops - hop)) return;

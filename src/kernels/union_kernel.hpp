@@ -134,10 +134,9 @@ struct ScreenStarts {
 
   KOKKOS_FUNCTION void operator()(std::int64_t b) const {
     const auto first = static_cast<Index>(b * block);
-    Ticket earlier;
+    Index cursor = 0;
     for (Index i = first; i < Kokkos::min(first + block, starts.size()); ++i) {
-      const Ticket ticket = rule.screen(starts.begin + i, earlier);
-      if (ticket.id >= 0) earlier = ticket;
+      const Ticket ticket = rule.screen(starts.begin + i, cursor);
       // Heavy starts come in runs, which a hash spreads over the shards.
       const bool ours = shard.count == 1 || int(scramble(ticket.id) % shard.count) == shard.index;
       tickets[i] = ours ? ticket : Ticket{};

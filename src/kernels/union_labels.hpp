@@ -32,7 +32,7 @@ struct UnionLabels {
         node(side).vertex_plus_one = 1 + end_of(side);
         node(side).level[side] = 1;
         mark_reached(end_of(side), side);
-        if constexpr (Ordered) node(side).slack[side] = start.window.end - start.id;
+        if constexpr (Ordered) node(side).slack[side] = start.window.size() + 1;
       }
     });
   }
@@ -52,7 +52,7 @@ struct UnionLabels {
     return side == forward ? start.head : start.root;
   }
   [[nodiscard]] KOKKOS_FUNCTION Index slack(int side, Index event) const {
-    return side == forward ? start.window.end - event : event - start.id;
+    return side == forward ? start.window.end - event : event - start.window.begin + 1;
   }
 
   /// Whether `side`, in at most `hops`, has a way to this node that goes with `event`.

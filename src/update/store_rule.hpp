@@ -33,7 +33,7 @@ struct StoreRule {
   Duration window;
   Components components = {};
 
-  [[nodiscard]] static KOKKOS_FUNCTION Ticket screen(Index i, Ticket /*earlier*/) { return {i}; }
+  [[nodiscard]] static KOKKOS_FUNCTION Ticket screen(Index i, Index& /*cursor*/) { return {i}; }
 
   /// The window names the change, whose times `slice` looks up.
   [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket ticket) const {
