@@ -49,10 +49,13 @@ void Merger<Exec>::solve_as(const Problems& problems, Run& run, const Bins& bins
   using State = MergedState<States::words>;
   const auto states_of = [](const Level& level) { return reinterpret_cast<State*>(level.states); };
   const Index block = Team<Exec>::alone ? 1024 : team_size_ * 2;
-  const Index unsplit = settings_.scheduler == Scheduler::naive ? infinite
-                        : Team<Exec>::alone                     ? block
-                                                                : 0;
-  const Index blocks_per_launch = resident_teams(exec_, team_size_) * 512;
+  const int teams = resident_teams(exec_, team_size_);
+  // A thread that has a problem to itself needs no atomics, which is worth some imbalance.
+  const auto unsplit = [&](Index children) {
+    if (settings_.scheduler == Scheduler::naive) return infinite;
+    return Team<Exec>::alone ? std::clamp(children / (6 * teams), block, 256 * block) : 0;
+  };
+  const Index blocks_per_launch = teams * 512;
 
   stack_.clear();
   stack_.push_back(new_level(problems.count, sizeof(State), 0));
@@ -67,13 +70,13 @@ void Merger<Exec>::solve_as(const Problems& problems, Run& run, const Bins& bins
     for (Index first = 0; first < blocks; first += blocks_per_launch) {
       if (first > 0) exec_.fence("cycle_enum::merge::progress");
       if (first > 0 && !run.goes_on()) return;
-      launch_teams("cycle_enum::merge::expand", exec_, std::min(blocks_per_launch, blocks - first),
-                   team_size_,
-                   ExpandStates<Exec, States>{run.task, problems.items, children.hops,
-                                              parents.slots + parents.waiting.begin,
-                                              states_of(parents) + parents.waiting.begin,
-                                              children.slots, states_of(children), brood_,
-                                              size.children, first, block, unsplit, bins});
+      launch_teams(
+          "cycle_enum::merge::expand", exec_, std::min(blocks_per_launch, blocks - first),
+          team_size_,
+          ExpandStates<Exec, States>{
+              run.task, problems.items, children.hops, parents.slots + parents.waiting.begin,
+              states_of(parents) + parents.waiting.begin, children.slots, states_of(children),
+              brood_, size.children, first, block, unsplit(size.children), bins});
     }
     parents.waiting.begin += size.parents;
     if (parents.waiting.size() == 0) {

@@ -214,7 +214,7 @@ class UnionFinder {
     }
     const Index index = slot < 0 ? infinite : team_.add(labels_.counters.candidates, 1);
     if (index >= labels_.capacity.arcs) {
-      labels_.counters.overflowed = 1;
+      team_.note(labels_.counters.overflowed, true);
       return;
     }
     CandidateArc& candidate = labels_.space.candidates[index];

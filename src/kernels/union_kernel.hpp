@@ -9,7 +9,7 @@ namespace cycle_enum::detail {
 
 /// The counters of the work queue. Those that teams often write have a cache line each.
 struct QueueStatus {
-  static constexpr int cell_bits = 40;
+  static constexpr int cell_bits = 36;
 
   alignas(64) Index claimed = 0;
   /// The problems in the high bits and their cells in the low ones, to reserve both in one step.

@@ -28,10 +28,16 @@ void EdgeStore::resize(Vertex vertex_count) {
   if (out_list(vertex_count) < lists_.size()) {
     std::erase_if(edited_, [&](std::size_t list) { return list >= out_list(vertex_count); });
   }
-  for (std::size_t list = lists_.size(); list < out_list(vertex_count); ++list)
-    edited_.push_back(list);
+  const std::size_t first_new = lists_.size();
   lists_.resize(out_list(vertex_count));
   orders_.resize(lists_.size());
+  is_edited_.resize(lists_.size());
+  for (std::size_t list = first_new; list < lists_.size(); ++list) note_edit(list);
+}
+
+void EdgeStore::note_edit(std::size_t list) {
+  if (!is_edited_[list]) edited_.push_back(list);
+  is_edited_[list] = true;
 }
 
 /// Calls `apply(old arcs, changed arcs, output)` once for each list that the events touch.
@@ -77,7 +83,7 @@ void EdgeStore::retag(const Event& event, Index tag) {
     const auto begin = pool_.begin() + lists_[list].begin;
     const StoredArc arc{event.time, neighbor, tag};
     *std::lower_bound(begin, begin + lists_[list].size, arc, by_place) = arc;
-    edited_.push_back(list);
+    note_edit(list);
   };
   in(out_list(event.source), event.target);
   in(in_list(event.target), event.source);
@@ -108,7 +114,7 @@ void EdgeStore::assign(std::size_t list, std::span<const StoredArc> arcs) {
   }
   size = static_cast<Index>(arcs.size());
   std::copy(arcs.begin(), arcs.end(), pool_.begin() + begin);
-  edited_.push_back(list);
+  note_edit(list);
 }
 
 std::span<const StoredArc> EdgeStore::leaving(Vertex source, Time first, Time last) const {
@@ -137,6 +143,9 @@ std::vector<TaggedEvent> EdgeStore::events() const {
   return all;
 }
 
-std::vector<std::size_t> EdgeStore::take_edited() { return std::exchange(edited_, {}); }
+std::vector<std::size_t> EdgeStore::take_edited() {
+  for (const std::size_t list : edited_) is_edited_[list] = false;
+  return std::exchange(edited_, {});
+}
 
 }  // namespace cycle_enum::detail

@@ -61,6 +61,7 @@ class EdgeStore {
   template <class Apply>
   void for_each_list(std::span<const TaggedEvent> events, const Apply& apply);
   [[nodiscard]] std::span<const StoredArc> arcs_of(std::size_t list) const;
+  void note_edit(std::size_t list);
   void assign(std::size_t list, std::span<const StoredArc> arcs);
 
   std::vector<StoredList> lists_;
@@ -70,6 +71,7 @@ class EdgeStore {
   /// By order, where unused blocks begin.
   std::array<std::vector<Index>, 33> free_blocks_;
   std::vector<std::size_t> edited_;
+  std::vector<bool> is_edited_;
   Index event_count_ = 0;
 };
 

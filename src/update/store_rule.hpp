@@ -6,8 +6,8 @@
 #include <cycle_enum/kernels/rules.hpp>
 #include <cycle_enum/update/edge_store.hpp>
 
-#include <algorithm>
-#include <limits>
+#include <span>
+#include <vector>
 
 namespace cycle_enum::detail {
 
@@ -108,12 +108,10 @@ class StoreView {
  public:
   /// The rule, without changes, for the store as it now is.
   StoreRule refresh(const Exec& exec, EdgeStore& store, bool timed, Duration window) {
-    std::vector<std::size_t> edited = store.take_edited();
+    [[maybe_unused]] const std::vector<std::size_t> edited = store.take_edited();
     if constexpr (runs_on_host<Exec>) {
       return {store.lists().data(), store.pool().data(), nullptr, timed, window};
     } else {
-      std::sort(edited.begin(), edited.end());
-      edited.erase(std::unique(edited.begin(), edited.end()), edited.end());
       for (const std::size_t list : edited) {
         lists_.note(store.lists(), list, 1);
         pool_.note(store.pool(), store.lists()[list].begin, store.lists()[list].size);
