@@ -159,6 +159,7 @@ class Engine {
           std::max(run.queued, done_before + (tickets.done_after - done_before) *
                                                  (next - status_.oversized) / tickets.count);
       team_work_ += static_cast<double>(status_.work) / tier.teams / team_size;
+      run.work += status_.work;
       after_launch(team_size, run);
       const bool much_is_left = run.queued < 0.5;
       if (starts.find_components && much_is_left &&

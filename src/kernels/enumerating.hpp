@@ -40,7 +40,7 @@ class EnumeratingWalker {
               Kokkos::min(task_.max_hops, problem.vertex_count),
               problem.is_bounded(task_),
               memory_.on_path};
-    start_ = problem.start;
+    problem_ = &problem;
     if (depth >= 0) return;
     for (Vertex v = 0; v < problem.vertex_count; ++v) trail_.on_path[v] = false;
     memory_.pruning.reset(trail_);
@@ -126,14 +126,17 @@ class EnumeratingWalker {
     write_vertices(record + 1, length);
     if (task_.timed) {
       Index* events = record + 1 + length;
-      events[0] = start_;
+      events[0] = problem_->start;
       for (Index d = 1; d <= depth; ++d) {
         events[d] = trail_.arcs[Ordered ? frames_[d].note : frames_[d].arc].event;
       }
       events[depth + 1] = trail_.arcs[arc].event;
     }
-    if (Ordered && task_.goal == Goal::bundled_cycles)
-      store_weight(record, count_ways(depth, b, arc));
+    if (Ordered && task_.goal == Goal::bundled_cycles) {
+      Tally weight = count_ways(depth, b, arc);
+      if (depth == 0) weight.low += problem_->unread_replies;
+      store_weight(record, weight);
+    }
     steps += length / 4;
     return true;
   }
@@ -178,7 +181,7 @@ class EnumeratingWalker {
   Frame* frames_;
   const Output& output_;
   Trail<Ordered> trail_;
-  Index start_ = 0;
+  const Problem* problem_ = nullptr;
   Span chunk_ = {};
 };
 

@@ -76,7 +76,7 @@ GraphSearch<Exec>::GraphSearch(const Exec& exec, Engine<Exec>& engine, const Gra
 
 template <class Exec>
 Histogram GraphSearch<Exec>::count() {
-  if (!chooses_starts()) return run(Goal::histogram, {});
+  if (query_.mode == Mode::simple || through_.size == 0) return run(Goal::histogram, {});
   // The shortcuts cannot tell which vertices a cycle visits, so subtract the cycles that avoid
   // them.
   const Histogram avoiding =
@@ -98,7 +98,7 @@ Histogram GraphSearch<Exec>::count_on(Vertex tail, Vertex head) {
 
 template <class Exec>
 bool GraphSearch<Exec>::list(Goal goal, const BatchConsumer<Space>& consume) {
-  return (!chooses_starts() || choose_starts()) && run(goal, consume).complete;
+  return choose_starts() && run(goal, consume).complete;
 }
 
 template <class Exec>
@@ -133,15 +133,15 @@ void GraphSearch<Exec>::run_timed(Run& run, VertexSet banned) {
   TimedRule<Ordered> rule(graph_, query_.window);
   rule.banned = banned;
   if constexpr (Ordered) {
-    rule.groups = run.task.goal == Goal::histogram && !chooses_starts() && groups_pay(exec_, rule);
+    rule.groups = run.task.goal == Goal::histogram && through_.size == 0 && groups_pay(exec_, rule);
     if (rule.groups) run.task = task_for(query_, Goal::histogram, 0);
   }
   run.task.times = rule.times;
   run.task.event_count = rule.event_count;
-  if (!chooses_starts()) return engine_.run(rule, starts(rule.event_count, rule.event_count), run);
-  rule.chosen = chosen_.events();
   if (run.consume) run.task.required = through_;
-  engine_.run(rule, starts(chosen_.size(exec_), rule.event_count), run);
+  if (has_chosen_) rule.chosen = chosen_.events();
+  engine_.run(rule, starts(has_chosen_ ? chosen_.size(exec_) : rule.event_count, rule.event_count),
+              run);
 }
 
 template <class Exec>
@@ -160,9 +160,10 @@ Starts GraphSearch<Exec>::starts(Index count, Index arcs) {
 }
 
 /// A cycle through a vertex leaves it by an event, and starts with an event that may share a cycle
-/// with that one and is not later.
+/// with that one and is not later. False if the search for these was cancelled.
 template <class Exec>
 bool GraphSearch<Exec>::choose_starts() {
+  if (query_.mode == Mode::simple || through_.size == 0) return true;
   TimedRule<false> rule(graph_, query_.window);
   const auto list_departures = [&](Index* list) {
     Index count = 0;
@@ -176,11 +177,18 @@ bool GraphSearch<Exec>::choose_starts() {
   rule.surrounds = true;
   Run run{task_for(query_, Goal::unions, 1)};
   run.task.ordered = false;
-  if (query_.progress) run.progress = [&](double /*done*/) { return query_.progress(0); };
+  // Around a very busy vertex the unions overlap so much that trying every start is cheaper.
+  const std::uint64_t most_work = 64 * std::uint64_t(graph_.event_count()) + (1 << 20);
+  bool cancelled = false;
+  run.progress = [&](double /*done*/) {
+    cancelled = query_.progress && !query_.progress(0);
+    return !cancelled && run.work < most_work;
+  };
   run.inspect = [&](const Problems& problems) { chosen_.insert(exec_, problems, true); };
   chosen_.reset(exec_, graph_.event_count());
   engine_.run(rule, starts(count, graph_.event_count()), run);
-  return run.histogram.complete;
+  has_chosen_ = run.histogram.complete;
+  return !cancelled;
 }
 
 #define CYCLE_ENUM_INSTANTIATE(Exec) template class GraphSearch<Exec>;

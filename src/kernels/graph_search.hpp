@@ -48,9 +48,6 @@ class GraphSearch {
   void run_timed(Run& run, VertexSet banned);
   Starts starts(Index count, Index arcs);
   bool choose_starts();
-  [[nodiscard]] bool chooses_starts() const {
-    return query_.mode != Mode::simple && through_.size > 0;
-  }
 
   Exec exec_;
   Engine<Exec>& engine_;
@@ -61,6 +58,7 @@ class GraphSearch {
   VertexSet through_;
   /// In the timed modes, the starts whose cycles may pass through those vertices.
   EventSet<Exec> chosen_;
+  bool has_chosen_ = false;
   Buffer<Index, Exec> components_{"cycle_enum::components"};
 };
 

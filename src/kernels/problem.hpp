@@ -75,6 +75,8 @@ struct alignas(16) Problem {
   /// Merge: the words of a bit set.
   int words;
   std::size_t table_bytes;
+  /// Arcs from the head to the root that were counted but not read.
+  Index unread_replies = 0;
 
   [[nodiscard]] KOKKOS_FUNCTION std::byte* tables() {
     return reinterpret_cast<std::byte*>(this + 1);

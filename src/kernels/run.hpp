@@ -31,6 +31,8 @@ struct Run {
   /// The shares of all starts that are solved, and that are solved or waiting for a solver.
   double solved = 0;
   double queued = 0;
+  /// The arcs read for cycle unions.
+  std::uint64_t work = 0;
 
   /// Reports progress, given how much of the queue is done.
   bool goes_on(double share_of_queue = 0) {

@@ -141,7 +141,7 @@ class UnionFinder {
   KOKKOS_FUNCTION Index without_repeats(Index volume) {
     if constexpr (Rule::has_repeats) {
       constexpr Index many = 256;
-      const bool needs_each = ordered ? task_.goal != Goal::histogram : task_.goal == Goal::unions;
+      const bool needs_each = task_.goal == (ordered ? Goal::cycles : Goal::unions);
       if (side<S>().depth > 0 || volume < many || needs_each) return volume;
       const Span repeats = rule_.repeated_replies(labels_.start);
       if (repeats.size() < many) return volume;

@@ -78,7 +78,7 @@ struct FindUnions {
         if (!planner.is_wanted()) continue;
         if (task.goal == Goal::histogram && counters.vertices == Space::end_slots) {
           direct_cycles += counters.arcs;
-        } else if (!enqueue(team, planner, start.id, tickets[i])) {
+        } else if (!enqueue(team, planner, start.id, finder.cycles_left_out(), tickets[i])) {
           continue;
         }
         if (task.min_hops <= 1) direct_cycles += finder.cycles_left_out();
@@ -92,8 +92,9 @@ struct FindUnions {
 
   /// False if the queue is full.
   KOKKOS_FUNCTION bool enqueue(const Team<Exec>& team, Planner<Team<Exec>>& planner, Index start,
-                               Ticket ticket) const {
-    const Problem header = planner.plan(start);
+                               Index unread_replies, Ticket ticket) const {
+    Problem header = planner.plan(start);
+    header.unread_replies = unread_replies;
     Problem* record = team.agree([&] { return reserve(header, ticket); });
     if (record != nullptr) planner.write(header, *record);
     return record != nullptr;

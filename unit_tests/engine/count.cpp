@@ -186,6 +186,10 @@ TYPED_TEST(Counting, ABusyPairAmongOtherEdges) {
       EXPECT_EQ(count_on<TypeParam>(rows, with_random_settings(query, random)),
                 expected_count(rows, query));
     }
+    for (const Query& query : {Query{.mode = mode, .window = 600, .through = {0}},
+                               Query{.mode = mode, .window = 600, .distinct = true}}) {
+      EXPECT_EQ(count_on<TypeParam>(rows, query), expected_count(rows, query));
+    }
   }
 }
 

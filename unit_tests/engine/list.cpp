@@ -167,6 +167,15 @@ TYPED_TEST(Listing, CountsPerVertexAndEdgeOfTooManyCyclesToVisit) {
   for (const auto& [key, cycles] : per_edge) EXPECT_EQ(cycles, decimal(Count{1} << 49));
 }
 
+TYPED_TEST(Listing, CountsPerVertexOfABusyPair) {
+  const TypeParam exec;
+  Rows rows{2};
+  for (int i = 0; i < 2000; ++i) rows.events.push_back({i % 2, 1 - i % 2, i});
+  // Any event one way and any event the other way are a cycle.
+  EXPECT_EQ(shares_of(count_per_vertex(exec, graph_on(exec, rows), {.mode = Mode::temporal})),
+            (Shares{{{0, 2}, "1000000"}, {{1, 2}, "1000000"}}));
+}
+
 TYPED_TEST(Listing, CountsPerVertexPass64Bits) {
   const TypeParam exec;
   const Shares shares =
