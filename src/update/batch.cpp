@@ -2,14 +2,9 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <tuple>
 
 namespace cycle_enum::detail {
 namespace {
-
-constexpr auto by_event = [](const Event& a, const Event& b) {
-  return std::tie(a.source, a.target, a.time) < std::tie(b.source, b.target, b.time);
-};
 
 /// Sorted, without self-loops, and tagged with their positions.
 std::vector<TaggedEvent> normalized(const std::vector<Event>& events, bool timed) {

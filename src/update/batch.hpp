@@ -4,9 +4,15 @@
 #include <cycle_enum/changes.hpp>
 #include <cycle_enum/update/edge_store.hpp>
 
+#include <span>
+#include <tuple>
 #include <vector>
 
 namespace cycle_enum::detail {
+
+inline constexpr auto by_event = [](const Event& a, const Event& b) {
+  return std::tie(a.source, a.target, a.time) < std::tie(b.source, b.target, b.time);
+};
 
 struct Batch {
   /// With the tags that they have in the store.

@@ -174,13 +174,7 @@ class Updater<Exec>::State {
     if (!run.histogram.complete) return std::nullopt;
     std::vector<Index> tags(near_.size(exec_));
     download(exec_, near_.events(), tags.data(), tags.size());
-    // A union leaves out the other events on its start's own edge.
-    for (std::size_t i = 0; i < changes.size() && !tags.empty(); ++i) {
-      const auto times = times_around(changes[i].time, query.window);
-      for (const StoredArc& arc : store_.leaving(changes[i].source, times[0], times[1])) {
-        if (arc.neighbor == changes[i].target) tags.push_back(arc.tag);
-      }
-    }
+    if (!tags.empty()) add_events_on_same_edges(changes, tags);
     std::sort(tags.begin(), tags.end());
     tags.erase(std::unique(tags.begin(), tags.end()), tags.end());
     Events events(tags.size());
@@ -188,6 +182,24 @@ class Updater<Exec>::State {
       return TaggedEvent{named_[tag], tag};
     });
     return events;
+  }
+
+  /// A union leaves out the other events on its start's own edge.
+  void add_events_on_same_edges(Events changes, std::vector<Index>& tags) const {
+    std::sort(changes.begin(), changes.end(), by_event);
+    for (std::size_t first = 0, last = 0; first < changes.size(); first = ++last) {
+      // Changes whose windows overlap are taken together, or a busy edge would be read for each.
+      const Event& change = changes[first];
+      const auto until = [&] { return times_around(changes[last].time, query_.window)[1]; };
+      while (last + 1 < changes.size() && changes[last + 1].source == change.source &&
+             changes[last + 1].target == change.target && changes[last + 1].time <= until()) {
+        ++last;
+      }
+      const Time from = times_around(change.time, query_.window)[0];
+      for (const StoredArc& arc : store_.leaving(change.source, from, until())) {
+        if (arc.neighbor == change.target) tags.push_back(arc.tag);
+      }
+    }
   }
 
   void list_created(const Batch& batch, const CreatedCycle& on_created) {
