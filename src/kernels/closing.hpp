@@ -61,9 +61,8 @@ class ClosingWalker {
     const Index left = task_.max_hops - depth - 1;
     if (left <= (has_pairs_ ? 3 : 2)) {
       const Index size = Kokkos::min(arcs.size(), 256 * team_.size());
-      for (Index i = team_.rank(); i < size; i += team_.size()) {
-        close(tables_.heads[arcs.begin + i], left);
-      }
+      const Span block{arcs.begin, arcs.begin + size};
+      left == 3 ? close<3>(block) : left == 2 ? close<2>(block) : close<1>(block);
       arcs.begin += size;
       steps += size / team_.size();
       return Move::stay;
@@ -97,28 +96,23 @@ class ClosingWalker {
     team_.sync();
   }
 
-  /// Counts the ways to the root that go to `next` and then take at most `left` hops.
-  KOKKOS_FORCEINLINE_FUNCTION void close(Vertex next, Index left) {
-    const std::uint32_t marks = marks_[next];
-    const auto walks = tables_.walks[next];
-    const bool is_free = (marks & 1) == 0;
-    const Index none = next == local_root ? 1 : 0;
-    const Index one = is_free && walks.column >= 0 ? 1 : 0;
-    const Index two = is_free ? walks.of_two_hops - count_bits(marks & closers_) : 0;
-    if (left == 3) {
-      add(none, one, two, is_free && walks.of_three_hops > 0 ? three_hops(next, marks, walks) : 0);
-    } else if (left == 2) {
-      add(0, none, one, two);
-    } else {
-      add(0, 0, left == 1 ? none : 0, left == 1 ? one : none);
+  /// Counts the ways to the root that take one of these arcs and then at most `Left` hops.
+  template <int Left>
+  KOKKOS_FORCEINLINE_FUNCTION void close(Span arcs) {
+    Kokkos::Array<std::uint64_t, 4> by_hops = {};
+    for (Index i = arcs.begin + team_.rank(); i < arcs.end; i += team_.size()) {
+      const Vertex next = tables_.heads[i];
+      const std::uint32_t marks = marks_[next];
+      const auto& walks = tables_.walks[next];
+      // All ones, unless `next` is on the path.
+      const auto is_free = static_cast<Index>((marks & 1) - 1);
+      by_hops[0] += next == local_root ? 1 : 0;
+      by_hops[1] += is_free & (walks.column >= 0 ? 1 : 0);
+      by_hops[2] += is_free & (walks.of_two_hops - count_bits(marks & closers_));
+      if (Left == 3 && (is_free & walks.of_three_hops) != 0)
+        by_hops[3] += three_hops(next, marks, walks);
     }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void add(Index short3, Index short2, Index short1, Index longest) {
-    cycles_[3] += short3;
-    cycles_[2] += short2;
-    cycles_[1] += short1;
-    cycles_[0] += longest;
+    for (int hops = 0; hops <= Left; ++hops) cycles_[Left - hops] += by_hops[hops];
   }
 
   [[nodiscard]] KOKKOS_FUNCTION std::uint32_t pair(Vertex from, Index column) const {

@@ -10,7 +10,7 @@ namespace {
 template <class Team>
 class TableBuilder {
  public:
-  KOKKOS_FUNCTION TableBuilder(const Team& team, const Task& task, Problem& problem, Index& changed)
+  KOKKOS_FUNCTION TableBuilder(const Team& team, const Task& task, Problem& problem, Index& counter)
       : team_(team),
         task_(task),
         problem_(problem),
@@ -18,7 +18,7 @@ class TableBuilder {
         arcs_(problem.arcs()),
         n_(problem.vertex_count),
         m_(problem.arc_count),
-        changed_(changed) {}
+        counter_(counter) {}
 
   KOKKOS_FUNCTION void build() const {
     if (problem_.solver == Solver::closing) fill(tables_of<ClosingTables>(problem_, task_));
@@ -66,11 +66,26 @@ class TableBuilder {
     });
   }
 
+  /// The reversed problem has the same paths, and fewer states if it begins with fewer choices.
+  KOKKOS_FUNCTION void start_at_the_narrower_end() const {
+    team_.once([&] { counter_ = 0; });
+    team_.for_each(m_, [&](Index i) {
+      const Index lead = Index{arcs_[i].tail == local_head} - Index{arcs_[i].head == local_root};
+      if (lead != 0) team_.add(counter_, lead);
+    });
+    if (counter_ <= 0) return;
+    const auto mirrored = [](Vertex v) { return v > local_root ? v : local_root - v; };
+    team_.for_each(m_, [&](Index i) {
+      arcs_[i] = {mirrored(arcs_[i].head), mirrored(arcs_[i].tail), arcs_[i].event};
+    });
+  }
+
   template <int Words>
   KOKKOS_FUNCTION void fill(const PathTables<Words>& tables) const {
     const auto add = [&](BitSet<Words>& set, Index bit) {
       team_.set_bits(set.words[bit / word_bits], std::uint64_t{1} << bit % word_bits);
     };
+    if (!problem_.is_bounded(task_)) start_at_the_narrower_end();
     const Index head_row = problem_.width;
     team_.for_each(head_row + 1, [&](Index row) {
       tables.rows[row] = {};
@@ -117,7 +132,7 @@ class TableBuilder {
     });
     // Each pass looks at least one hop further, and most look many.
     for (Index pass = 1; problem_.width > 0 && pass < task_.max_hops; ++pass) {
-      team_.once([&] { changed_ = 0; });
+      team_.once([&] { counter_ = 0; });
       team_.for_each(n_, [&](Vertex v) {
         Set future;
         for (Index i = offsets[2 * v + 1] - 1; i >= offsets[2 * v]; --i) {
@@ -126,10 +141,10 @@ class TableBuilder {
           if (step.next.size() > 0) future = future | tables.future[step.next.begin];
           if (future == tables.future[i]) continue;
           tables.future[i] = future;
-          team_.raise(changed_, 1);
+          team_.raise(counter_, 1);
         }
       });
-      if (changed_ == 0) break;
+      if (counter_ == 0) break;
     }
   }
 
@@ -197,7 +212,7 @@ class TableBuilder {
   LocalArc* arcs_;
   Index n_;
   Index m_;
-  Index& changed_;
+  Index& counter_;
 };
 
 template <class Exec>
@@ -209,10 +224,10 @@ struct PrepareTables {
 
   KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
     const Team<Exec> team(member);
-    Index& flag = team.template shared<Index>();
+    Index& counter = team.template shared<Index>();
     const Index first = team.id() * per_team;
     for (Index i = first; i < Kokkos::min(first + per_team, count); ++i) {
-      TableBuilder<Team<Exec>>(team, task, *problems[i], flag).build();
+      TableBuilder<Team<Exec>>(team, task, *problems[i], counter).build();
     }
   }
 };
