@@ -35,13 +35,19 @@ Measurement measure_library(const Settings& settings, Query query, app::LoadedGr
   query.algorithm = algorithm_named(run.algorithm);
   query.tuning = parse_tuning(run.tuning);
   take_peak_bytes();
-  run.seconds = graph.upload_seconds() + median_seconds(settings.repeats, [&] {
-                  const app::Stopwatch clock;
-                  const Query timed = limited(query, settings.time_limit);
-                  run.histogram =
-                      run.algorithm == "spgemm" ? graph.count_by_spgemm(timed) : graph.count(timed);
-                  return clock.seconds();
-                });
+  const auto count_once = [&] {
+    const app::Stopwatch clock;
+    const Query timed = limited(query, settings.time_limit);
+    const Histogram result =
+        run.algorithm == "spgemm" ? graph.count_by_spgemm(timed) : graph.count(timed);
+    const double seconds = clock.seconds();
+    if (run.histogram && run.histogram->complete && result.complete && result != *run.histogram) {
+      throw std::runtime_error("two runs of one count gave different histograms");
+    }
+    run.histogram = result;
+    return seconds;
+  };
+  run.seconds = graph.upload_seconds() + median_seconds(settings.repeats, count_once);
   if (!run.histogram->complete) run.histogram.reset();
   if (run.backend != "sequential") run.peak_bytes = take_peak_bytes();
   return run;
