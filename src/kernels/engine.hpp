@@ -140,7 +140,7 @@ class Engine {
     for (Index next = 0; next < tickets.count && run.goes_on();) {
       const QueueView queue{device_status_.upload(exec_, &status_, 1),
                             cells_.data(),
-                            cell_count_,
+                            cells_.size(),
                             items_.data(),
                             returned,
                             tickets.oversized,
@@ -186,23 +186,21 @@ class Engine {
       const std::size_t wanted = status_.wanted_cells * sizeof(Problem);
       solve(run);
       // A queue that holds too few problems leaves teams without one.
-      const std::size_t bytes = cell_count_ * sizeof(Problem);
       const bool too_few =
           problems < 16 * resident_teams(exec_, team_size) && settings_.tuning.queue_size == 0;
-      if (wanted > 0)
-        provide_queue(
-            std::max({wanted, bytes,
-                      too_few ? std::min(4 * bytes, largest_queue_bytes<Exec>(settings_)) : 0}));
+      provide_queue(wanted);
+      if (wanted > 0 && too_few) {
+        provide_queue(std::min(4 * cells_.bytes(), largest_queue_bytes<Exec>(settings_)));
+      }
     }
     status_ = {
         .reserved = status_.reserved, .oversized = status_.oversized, .demand = status_.demand};
   }
 
   void provide_queue(std::size_t bytes) {
-    cell_count_ = std::max(cell_count_, bytes / sizeof(Problem) + 1);
-    cells_.reserve(exec_, cell_count_);
+    cells_.reserve(exec_, bytes / sizeof(Problem) + 1);
     // A record is at least two cells long.
-    items_.reserve(exec_, cell_count_ / 2 + 1);
+    items_.reserve(exec_, cells_.size() / 2 + 1);
   }
 
   void solve(Run& run) {
@@ -230,7 +228,6 @@ class Engine {
   Buffer<Problem, Exec> cells_{"cycle_enum::queue"};
   Buffer<Problem*, Exec> items_{"cycle_enum::queue_items"};
   Buffer<QueueStatus, Exec> device_status_{"cycle_enum::queue_status"};
-  std::size_t cell_count_ = 0;
   QueueStatus status_;
   /// The queued problems whose tables are filled.
   Index prepared_ = 0;
