@@ -48,8 +48,6 @@ struct Distances {
 
 /// Returning false ends the listing.
 using BlockConsumer = std::function<bool(const io::CycleBlock&)>;
-using VertexOrder = std::function<bool(Vertex, Vertex)>;
-
 /// A graph, built where it is searched.
 class LoadedGraph {
  public:

@@ -21,7 +21,7 @@ struct Changes {
   std::vector<Event> insertions = {};
 };
 
-/// Whether one vertex sorts before another, for the time-window tie rule.
+/// Whether one vertex sorts before another, for the time-window tie rule. Empty: by number.
 using VertexOrder = std::function<bool(Vertex, Vertex)>;
 
 /// The new histogram is the old one, less `lost`, plus `gained`. No length is in both.

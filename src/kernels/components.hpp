@@ -1,3 +1,4 @@
+// Strongly connected components, outside which no cycle lies.
 #pragma once
 
 #include <cycle_enum/types.hpp>

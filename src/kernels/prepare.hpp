@@ -1,3 +1,4 @@
+// Turns queued problems' arcs into the tables that their solvers read.
 #pragma once
 
 #include <cycle_enum/kernels/problem.hpp>

@@ -1,5 +1,5 @@
-// The engine's default sizes. They depend on the machine and the size of the job, and were measured
-// with the benchmark's sweeps.
+// The engine's default sizes. They depend on the machine and the size of the job, never on which
+// graph it is.
 #pragma once
 
 #include <cycle_enum/kernels/run.hpp>

@@ -1,6 +1,7 @@
 // The graph of the serial reference: sorted adjacency lists that can be changed in place.
 #pragma once
 
+#include <cycle_enum/changes.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <compare>
@@ -28,9 +29,6 @@ struct Edge {
   /// Ascending, and never empty.
   std::vector<Stamp> stamps;
 };
-
-/// Whether one vertex sorts before another, for the tie rule of time windows. Empty: by number.
-using VertexOrder = std::function<bool(Vertex, Vertex)>;
 
 class Graph {
  public:
