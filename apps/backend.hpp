@@ -11,6 +11,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -65,7 +66,9 @@ class LoadedGraph {
   virtual io::LocalTable count_per_edge(const Query& query) = 0;
   /// Returns false if `consume` or the progress hook ended the listing.
   virtual bool list(const Query& query, const BlockConsumer& consume) = 0;
-  virtual std::unique_ptr<Updater> updater(const Query& query, const Histogram& histogram,
+  /// Counts the graph unless its histogram is `known`.
+  virtual std::unique_ptr<Updater> updater(const Query& query,
+                                           const std::optional<Histogram>& known,
                                            const VertexOrder& sorts_before) = 0;
   virtual Distances bfs(const std::vector<Vertex>& sources, const BfsOptions& options) = 0;
 };

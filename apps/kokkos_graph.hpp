@@ -75,10 +75,10 @@ class KokkosGraph final : public LoadedGraph {
     });
   }
 
-  std::unique_ptr<Updater> updater(const Query& query, const Histogram& histogram,
+  std::unique_ptr<Updater> updater(const Query& query, const std::optional<Histogram>& known,
                                    const VertexOrder& sorts_before) override {
-    return std::make_unique<UpdaterOf<cycle_enum::Updater<ExecutionSpace>>>(
-        exec_, graph_, query, histogram, sorts_before);
+    return std::make_unique<UpdaterOf<cycle_enum::Updater<ExecutionSpace>>>(exec_, graph_, query,
+                                                                            known, sorts_before);
   }
 
   Distances bfs(const std::vector<Vertex>& sources, const BfsOptions& options) override {

@@ -9,11 +9,20 @@ constexpr const char* nothing_to_delete = "the graph does not have what this lin
 
 }  // namespace
 
-LiveGraph::LiveGraph(Job& job, const Histogram& histogram) : job_(job) { start(histogram); }
+LiveGraph::LiveGraph(Job& job, const std::optional<Histogram>& known) : job_(job) {
+  // The updater does the first count itself, to learn what a recount costs.
+  job.watch("counting", job.query(), [&](const Query& watched) {
+    watcher_ = watched.progress;
+    start(known);
+    watcher_ = {};
+  });
+}
 
-void LiveGraph::start(const Histogram& histogram) {
+void LiveGraph::start(const std::optional<Histogram>& known) {
   const io::VertexNames& names = job_.list.names;
-  updater_ = job_.graph->updater(job_.query(), histogram,
+  Query query = job_.query();
+  query.progress = [this](double done) { return !watcher_ || watcher_(done); };
+  updater_ = job_.graph->updater(query, known,
                                  [&names](Vertex a, Vertex b) { return names.sorts_before(a, b); });
   job_.graph.reset();
 }
@@ -70,7 +79,7 @@ void LiveGraph::apply_and_resort(Changes changes) {
   std::vector<Event> all = events();
   all.insert(all.end(), changes.insertions.begin(), changes.insertions.end());
   load(all, io::TimeFormat(job_.list.time_format));
-  start(job_.graph->count(job_.query()));
+  start(std::nullopt);
 }
 
 void LiveGraph::apply(std::span<const io::Change> batch, const std::string& file) {

@@ -17,9 +17,11 @@ namespace cycle_enum::app {
 
 class LiveGraph {
  public:
-  /// Takes over the job's graph, whose histogram this is, and keeps its names and time format
-  /// current.
-  LiveGraph(Job& job, const Histogram& histogram);
+  /// Takes over the job's graph, and keeps its names and time format current. Counts it unless its
+  /// histogram is `known`; a stop during that count leaves the histogram incomplete.
+  LiveGraph(Job& job, const std::optional<Histogram>& known);
+  LiveGraph(const LiveGraph&) = delete;
+  LiveGraph& operator=(const LiveGraph&) = delete;
 
   /// Throws io::FileError, naming the line in `file`, for a batch that it refuses; nothing changed.
   void apply(std::span<const io::Change> batch, const std::string& file);
@@ -32,7 +34,7 @@ class LiveGraph {
   [[nodiscard]] std::unique_ptr<LoadedGraph> rebuilt() const;
 
  private:
-  void start(const Histogram& histogram);
+  void start(const std::optional<Histogram>& known);
   void load(std::span<const Event> events, const io::TimeFormat& format);
   void adapt_time_format(const io::Change& insertion);
   Event to_event(const io::Change& change);
@@ -40,6 +42,8 @@ class LiveGraph {
   void add_opposites(std::vector<Event>& events) const;
 
   Job& job_;
+  /// Set during the first count only.
+  ProgressHook watcher_;
   std::unique_ptr<Updater> updater_;
 };
 

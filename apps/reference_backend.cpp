@@ -73,10 +73,10 @@ class ReferenceGraph final : public LoadedGraph {
     return hand_over() && complete;
   }
 
-  std::unique_ptr<Updater> updater(const Query& query, const Histogram& histogram,
+  std::unique_ptr<Updater> updater(const Query& query, const std::optional<Histogram>& known,
                                    const VertexOrder& sorts_before) override {
     return std::make_unique<UpdaterOf<reference::Updater>>(graph_.vertex_count(), rows_, query,
-                                                           histogram, sorts_before);
+                                                           known, sorts_before);
   }
 
   Distances bfs(const std::vector<Vertex>& sources, const BfsOptions& options) override {

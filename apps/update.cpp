@@ -13,16 +13,8 @@
 namespace cycle_enum::app {
 namespace {
 
-Histogram first_histogram(Job& job) {
-  if (job.options.histogram.empty()) {
-    defer_stops();
-    Histogram counted = job.watch("counting", job.query(),
-                                  [&](const Query& query) { return job.graph->count(query); });
-    defer_stops(false);
-    // A stop that came too late for the count must still keep the batches from starting.
-    counted.complete = counted.complete && stop_requested() == success;
-    return counted;
-  }
+std::optional<Histogram> known_histogram(const Job& job) {
+  if (job.options.histogram.empty()) return std::nullopt;
   io::Report question = job.report();
   question.fingerprint = io::fingerprint(job.list);
   return io::read_histogram(job.options.histogram, question);
@@ -30,7 +22,7 @@ Histogram first_histogram(Job& job) {
 
 class UpdateRun {
  public:
-  UpdateRun(Job& job, const Histogram& histogram) : job_(job), live_(job, histogram) {}
+  UpdateRun(Job& job, LiveGraph& live) : job_(job), live_(live) {}
 
   void take_random_batch() {
     const BatchRecipe& recipe = job_.options.batch;
@@ -92,7 +84,7 @@ class UpdateRun {
   }
 
   Job& job_;
-  LiveGraph live_;
+  LiveGraph& live_;
   io::Output output_;
   std::int64_t batches_ = 0;
   bool answered_ = false;
@@ -111,13 +103,17 @@ ExitStatus run_update(Job& job) {
   std::optional<io::ChangeFile> file;
   if (!options.changes.empty()) file.emplace(options.changes);
 
-  const Histogram histogram = first_histogram(job);
-  if (!histogram.complete) {
-    print_note("no batch was applied");
-    return job.conclude(false);
-  }
+  const std::optional<Histogram> known = known_histogram(job);
   try {
-    UpdateRun run(job, histogram);
+    defer_stops(!known);
+    LiveGraph live(job, known);
+    defer_stops(false);
+    // A stop that came too late for the count must still keep the batches from starting.
+    if (!live.histogram().complete || stop_requested() != success) {
+      print_note("no batch was applied");
+      return job.conclude(false);
+    }
+    UpdateRun run(job, live);
     if (file)
       run.take_batches(*file);
     else

@@ -70,12 +70,11 @@ std::vector<Task> tasks_for(const Case& job, const std::string& output) {
   tasks.push_back({"through", through, {"--through", vertex}});
   // The first count, then one edge out and in again.
   const auto update = [=](Graph& graph, const Query& query) {
-    Histogram histogram = graph.count(query);
-    if (!histogram.complete) return histogram;
-    const auto updater = graph.updater(query, histogram, {});
+    const auto updater = graph.updater(query, std::nullopt, {});
+    if (!updater->histogram().complete) return updater->histogram();
     updater->apply({.deletions = {first}});
     if (query.progress(0)) updater->apply({.insertions = {first}});
-    histogram = updater->histogram();
+    Histogram histogram = updater->histogram();
     histogram.complete = query.progress(1);
     return histogram;
   };

@@ -21,9 +21,14 @@ class UpdateBench {
  public:
   UpdateBench(const Settings& settings, const Case& job, const app::Backend& backend)
       : settings_(&settings), job_(&job), backend_(&backend), graph_(backend.load(job.list)) {
-    recount_seconds_ = median_seconds(settings.repeats, [&] {
+    count_seconds_ = median_seconds(settings.repeats, [&] {
       const app::Stopwatch clock;
       original_ = graph_->count(job.query);
+      return clock.seconds();
+    });
+    recount_seconds_ = median_seconds(settings.repeats, [&] {
+      const app::Stopwatch clock;
+      backend.load(job.list)->count(job.query);
       return clock.seconds();
     });
   }
@@ -65,7 +70,7 @@ class UpdateBench {
     const auto inverse = [](const Changes& batch) {
       return Changes{batch.insertions, batch.deletions};
     };
-    const auto updater = graph_->updater(job_->query, original_, {});
+    const auto updater = graph_->updater(job_->query, std::nullopt, {});
     updater->apply(batches[0]);
     bool right =
         updater->histogram() ==
@@ -91,10 +96,11 @@ class UpdateBench {
         next == batches.size() ? std::to_string((bytes_in_use() - bytes_halfway) / 1024) : "";
     right = right && updater->histogram() == original_;
     const double median = percentile(seconds, 0.5);
-    fmt::print("{},{},{},{},{},{:.6f},{:.6f},{:.6f},{:.6f},{:.4f},{},{}\n",
+    fmt::print("{},{},{},{},{},{:.6f},{:.6f},{:.6f},{:.6f},{:.6f},{:.4f},{},{}\n",
                io::quote(job_->name, io::Format::csv), backend_->name(), size, locality,
                seconds.size(), median, percentile(seconds, 0.99), std::ranges::max(seconds),
-               recount_seconds_, median / recount_seconds_, growth, right ? "agrees" : "DIFFERS");
+               count_seconds_, recount_seconds_, median / recount_seconds_, growth,
+               right ? "agrees" : "DIFFERS");
     return right;
   }
 
@@ -103,6 +109,8 @@ class UpdateBench {
   const app::Backend* backend_;
   std::unique_ptr<app::LoadedGraph> graph_;
   Histogram original_;
+  /// Of the graph as it was built, and with building it, as after a change.
+  double count_seconds_ = 0;
   double recount_seconds_ = 0;
 };
 
@@ -111,7 +119,7 @@ class UpdateBench {
 bool run_update(const Settings& settings, const Machine& machine) {
   fmt::print(
       "case,backend,batch_size,locality,batches,median_seconds,p99_seconds,max_seconds,"
-      "recount_seconds,recounts,second_half_growth_kib,result\n");
+      "count_seconds,recount_seconds,recounts,second_half_growth_kib,result\n");
   bool right = true;
   for_each_case(settings, "update", [&](const Case& job) {
     for (const auto& backend : machine.backends) {

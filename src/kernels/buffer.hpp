@@ -51,6 +51,14 @@ inline std::size_t own_lines(std::size_t bytes) { return (bytes + 127) / 128 * 1
 template <class T, class Space>
 using Unmanaged = Kokkos::View<T*, Space, Kokkos::MemoryUnmanaged>;
 
+/// The host values must last until the next fence.
+template <class Exec, class T>
+void upload(const Exec& exec, const T* source, T* target, std::size_t count) {
+  if (count == 0) return;
+  Kokkos::deep_copy(exec, Unmanaged<T, typename Exec::memory_space>(target, count),
+                    Unmanaged<const T, Kokkos::HostSpace>(source, count));
+}
+
 /// An array that only grows, and forgets its contents when it does.
 template <class T, class Exec>
 class Buffer {
@@ -67,10 +75,11 @@ class Buffer {
 
   T* upload(const Exec& exec, const T* values, std::size_t count) {
     if (count > size()) reserve(exec, count + count / 2);
-    Kokkos::deep_copy(exec, Unmanaged<T, typename Exec::memory_space>(data(), count),
-                      Unmanaged<const T, Kokkos::HostSpace>(values, count));
+    detail::upload(exec, values, data(), count);
     return data();
   }
+
+  void release() { view_ = {}; }
 
   [[nodiscard]] T* data() const { return reinterpret_cast<T*>(view_.data()); }
   [[nodiscard]] std::size_t size() const { return bytes() / sizeof(T); }

@@ -37,12 +37,21 @@ class Engine {
         merger_(exec, share_of(settings_, 2)),
         searcher_(exec, share_of(settings_, 8)) {}
 
+  /// Lets the progress hook end a run within about this time, where that is less than usual.
+  void shorten_launches(double seconds) { launch_share_ = std::min(seconds / 0.06, 1.0); }
+
+  /// How many starts that are too large for the first tier are worked on at one time.
+  [[nodiscard]] int teams_for_large_starts() const {
+    return teams_of(team_size_for(exec_, 0, tier_team_size(1)));
+  }
+
   template <class Rule>
   void run(Rule rule, Starts starts, Run& run) {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::engine");
     status_ = {};
     prepared_ = 0;
     team_work_ = 0;
+    run.launch_share = launch_share_;
     provide_queue(first_queue_bytes(exec_, settings_, starts.count, starts.arcs));
     const auto slab =
         static_cast<Index>(std::clamp<std::size_t>(settings_.memory / 256, 64, 1 << 22));
@@ -54,7 +63,9 @@ class Engine {
       Ticket* oversized = tickets + size;
       Index left = screen(rule, first, count, run.shard, oversized, waiting);
       first += count;
-      for (int tier = 0; left > 0 && run.goes_on(); ++tier) {
+      // A GPU with room to give each start a large team has no use for small ones.
+      const bool are_few = !runs_on_host<Exec> && left <= teams_for_large_starts();
+      for (int tier = are_few ? 1 : 0; left > 0 && run.goes_on(); ++tier) {
         left = run_tier(rule, starts, tier,
                         {waiting, oversized, left, double(first) / starts.count}, run);
         std::swap(waiting, oversized);
@@ -89,6 +100,10 @@ class Engine {
     return settings;
   }
 
+  [[nodiscard]] int teams_of(int team_size) const {
+    return settings_.tuning.teams > 0 ? settings_.tuning.teams : resident_teams(exec_, team_size);
+  }
+
   template <class Rule>
   Index screen(const Rule& rule, Index first, Index count, Shard shard, Ticket* scratch,
                Ticket* packed) const {
@@ -109,8 +124,7 @@ class Engine {
     Tier& tier = tiers_[index];
     const Capacity capacity = tier_capacity(exec_, settings_, index, starts.vertices, starts.arcs);
     const std::size_t bytes = own_lines(bytes_of<UnionSpace<Ordered>>(capacity));
-    const int wanted = settings_.tuning.teams > 0 ? settings_.tuning.teams
-                                                  : resident_teams(exec_, capacity.team_size);
+    const int wanted = teams_of(capacity.team_size);
     tier.teams = static_cast<int>(std::clamp<std::size_t>(
         std::min<std::size_t>(memory, std::size_t{4} << 30) / bytes, 1, std::min(wanted, tickets)));
     if (bytes != tier.bytes_each || capacity != tier.capacity ||
@@ -149,7 +163,7 @@ class Engine {
           "cycle_enum::find_unions", exec_, tier.teams, team_size,
           FindUnions<Exec, Rule>{rule, run.task, tier.capacity, tier.memory.data(), tier.bytes_each,
                                  tier.cleared_teams, tickets.waiting + next, tickets.count - next,
-                                 per_claim, work_per_launch<Exec>(team_size), queue},
+                                 per_claim, run.scaled(work_per_launch<Exec>(team_size)), queue},
           sizeof(UnionCounters));
       tier.cleared_teams = std::max(tier.cleared_teams, tier.teams);
       status_ = download(exec_, queue.status);
@@ -233,6 +247,7 @@ class Engine {
   Index prepared_ = 0;
   /// The arcs that a thread has read so far.
   double team_work_ = 0;
+  double launch_share_ = 1;
 };
 
 }  // namespace cycle_enum::detail

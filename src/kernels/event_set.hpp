@@ -12,11 +12,15 @@ struct EventSetView {
   /// The size, then the events.
   Index* list;
 
-  KOKKOS_FUNCTION void insert(Index event) const {
+  /// The event's place among those of the set, or -1 if it was there before.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): few callers need the place.
+  KOKKOS_FUNCTION Index insert(Index event) const {
     const std::uint32_t bit = 1U << event % 32;
-    if ((marks[event / 32] & bit) != 0) return;
-    if ((Kokkos::atomic_fetch_or(&marks[event / 32], bit) & bit) != 0) return;
-    list[1 + Kokkos::atomic_fetch_add(&list[0], 1)] = event;
+    if ((peek(marks[event / 32]) & bit) != 0) return -1;
+    if ((Kokkos::atomic_fetch_or(&marks[event / 32], bit) & bit) != 0) return -1;
+    const Index place = Kokkos::atomic_fetch_add(&list[0], 1);
+    list[1 + place] = event;
+    return place;
   }
 };
 
@@ -24,7 +28,6 @@ template <class Exec>
 struct GatherEvents {
   EventSetView set;
   Problem** problems;
-  bool up_to_start;
 
   KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
     const Team<Exec> team(member);
@@ -32,7 +35,7 @@ struct GatherEvents {
     const LocalArc* arcs = problem.arcs();
     team.for_each(problem.arc_count + 1, [&](Index i) {
       const Index event = i < problem.arc_count ? arcs[i].event : problem.start;
-      if (!up_to_start || event <= problem.start) set.insert(event);
+      if (event <= problem.start) set.insert(event);
     });
   }
 };
@@ -61,18 +64,17 @@ class EventSet {
     zero_fill(exec, list_.data(), 1);
   }
 
-  /// Adds the problems' starts and arcs, or only those that are not later than their start.
-  void insert(const Exec& exec, const Problems& problems, bool up_to_start) {
+  /// Adds the problems' starts, and their arcs that are not later.
+  void insert_up_to_starts(const Exec& exec, const Problems& problems) {
     launch_teams("cycle_enum::gather_events", exec, problems.count, team_size_for(exec, 0, 128),
-                 GatherEvents<Exec>{view(), problems.items, up_to_start});
+                 GatherEvents<Exec>{view(), problems.items});
   }
 
   [[nodiscard]] Index size(const Exec& exec) const { return download(exec, list_.data()); }
   [[nodiscard]] const Index* events() const { return list_.data() + 1; }
-
- private:
   [[nodiscard]] EventSetView view() const { return {marks_.data(), list_.data()}; }
 
+ private:
   Buffer<std::uint32_t, Exec> marks_{"cycle_enum::event_marks"};
   Buffer<Index, Exec> list_{"cycle_enum::event_list"};
 };

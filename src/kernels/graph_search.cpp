@@ -184,7 +184,7 @@ bool GraphSearch<Exec>::choose_starts() {
     cancelled = query_.progress && !query_.progress(0);
     return !cancelled && run.work < most_work;
   };
-  run.inspect = [&](const Problems& problems) { chosen_.insert(exec_, problems, true); };
+  run.inspect = [&](const Problems& problems) { chosen_.insert_up_to_starts(exec_, problems); };
   chosen_.reset(exec_, graph_.event_count());
   engine_.run(rule, starts(count, graph_.event_count()), run);
   has_chosen_ = run.histogram.complete;

@@ -6,6 +6,9 @@
 
 namespace cycle_enum::detail {
 
+/// Paths of so few hops hardly ever merge.
+inline constexpr Index short_hops = 7;
+
 template <class Team>
 class Planner {
  public:
@@ -73,7 +76,7 @@ class Planner {
 
   /// Paths merge once they cover a good part of the union. Short ones are better closed.
   [[nodiscard]] KOKKOS_FUNCTION bool is_short(Index vertices) const {
-    return task_.max_hops <= 7 ||
+    return task_.max_hops <= short_hops ||
            (task_.max_hops <= most_closing_hops && vertices > 12 * task_.max_hops);
   }
 

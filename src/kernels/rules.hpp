@@ -1,6 +1,7 @@
 // Which arcs the paths of a start may use. A rule has:
 //   ordered                       whether a path's events must increase in time
 //   has_repeats                   whether it offers repeated_replies and skipping
+//   has_parts                     whether its starts may have a Part
 //   screen(i, cursor)             start i, or nothing if a glance shows that it has no cycle; the
 //                                 cursor, at first 0, is kept from one start to the next
 //   open(ticket)                  that start's ends and window
@@ -25,6 +26,17 @@ struct Ticket {
   Index first_hop_end = infinite;
 };
 
+/// A share of a start's paths, by the vertex next to each end, for a team of its own.
+struct Part {
+  /// By side. Powers of two.
+  Kokkos::Array<int, 2> count = {1, 1};
+  Kokkos::Array<int, 2> index = {0, 0};
+
+  [[nodiscard]] KOKKOS_FUNCTION bool has(int side, Vertex next_to_end) const {
+    return static_cast<int>(scramble(next_to_end) & (count[side] - 1)) == index[side];
+  }
+};
+
 struct Start {
   Index id;
   Vertex head;
@@ -32,6 +44,7 @@ struct Start {
   Span window;
   /// The first hop takes an event before this one.
   Index first_hop_end = infinite;
+  Part part = {};
 };
 
 /// Each vertex's strongly connected component, once the engine has found them worth finding.
@@ -47,6 +60,7 @@ struct Components {
 struct StaticRule {
   static constexpr bool ordered = false;
   static constexpr bool has_repeats = false;
+  static constexpr bool has_parts = false;
   /// The rank of a vertex that lacks in- or out-edges.
   static constexpr std::uint32_t trimmed = 0xffffffff;
 

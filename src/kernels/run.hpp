@@ -31,8 +31,14 @@ struct Run {
   /// The shares of all starts that are solved, and that are solved or waiting for a solver.
   double solved = 0;
   double queued = 0;
+  /// The share of their usual length, some tens of milliseconds, that launches last.
+  double launch_share = 1;
   /// The arcs read for cycle unions.
   std::uint64_t work = 0;
+
+  [[nodiscard]] std::int64_t scaled(std::int64_t usual_steps) const {
+    return 1 + static_cast<std::int64_t>(launch_share * static_cast<double>(usual_steps));
+  }
 
   /// Reports progress, given how much of the queue is done.
   bool goes_on(double share_of_queue = 0) {

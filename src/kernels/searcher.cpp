@@ -94,9 +94,9 @@ void Searcher<Exec>::search(const Problems& problems, const Extent& extent, Run&
   output.status = reinterpret_cast<SearchStatus*>(block);
 
   // A launch lasts some tens of milliseconds at most. At least it outlasts the taking over of work.
-  const std::int64_t most_steps = tuning.round_steps > 0 ? tuning.round_steps
-                                  : runs_on_host<Exec>   ? 1 << 23
-                                                         : 1 << 16;
+  const std::int64_t most_steps = tuning.round_steps > 0
+                                      ? tuning.round_steps
+                                      : run.scaled(runs_on_host<Exec> ? 1 << 23 : 1 << 16);
   const std::int64_t setup_steps = extent.vertices / (alone ? 4 : 4 * team_size);
   const std::int64_t least_steps =
       std::min<std::int64_t>(most_steps, runs_on_host<Exec> ? 4096 : 128);

@@ -27,6 +27,9 @@ Settings settings_for(const Exec& exec, const Query& query) {
           query.tuning};
 }
 
+/// Past the third tier a union is more often long than wide, and idle threads only slow it.
+inline int tier_team_size(int tier) { return tier == 0 ? 32 : tier == 2 ? largest_team : 256; }
+
 /// Most unions are small, so the first tier's tables fit a cache. On a GPU it has one warp for each
 /// start, and the later tiers have more threads as well as more room.
 template <class Exec>
@@ -37,8 +40,6 @@ Capacity tier_capacity(const Exec& exec, const Settings& settings, int tier, Ver
   const std::size_t affordable = std::max<std::size_t>(settings.memory / 128 / bytes_per_vertex, 4);
   const std::size_t first_size = std::min<std::size_t>(host ? 4096 : 512, affordable);
   const auto size = static_cast<std::int64_t>(first_size << std::min((host ? 5 : 4) * tier, 32));
-  // Past the third tier a union is more often long than wide, and idle threads only slow it.
-  const int usual_team = tier == 0 ? 32 : tier == 2 ? largest_team : 256;
   // Rounded up, so that a graph that changes a little keeps its tables.
   const auto rounded = [](std::int64_t n) {
     const std::int64_t step = std::max<std::int64_t>(std::bit_floor(std::uint64_t(n)) / 8, 1);
@@ -46,7 +47,7 @@ Capacity tier_capacity(const Exec& exec, const Settings& settings, int tier, Ver
   };
   Capacity capacity{};
   capacity.team_size =
-      team_size_for(exec, host || tier == 0 ? settings.tuning.team_size : 0, usual_team);
+      team_size_for(exec, host || tier == 0 ? settings.tuning.team_size : 0, tier_team_size(tier));
   capacity.direct = vertices <= (host ? 4 : 2) * size;
   capacity.slots =
       static_cast<Index>(capacity.direct ? rounded(vertices) : 2 * (size + capacity.team_size));

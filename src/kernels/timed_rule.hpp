@@ -10,6 +10,7 @@ template <bool Ordered>
 struct TimedRule {
   static constexpr bool ordered = Ordered;
   static constexpr bool has_repeats = true;
+  static constexpr bool has_parts = false;
 
   Kokkos::Array<const Index*, 2> offsets;
   Kokkos::Array<const Incidence*, 2> entries;

@@ -204,8 +204,11 @@ class UnionFinder {
 
   template <int S>
   KOKKOS_FORCEINLINE_FUNCTION void visit(Index from, Incidence arc, Index hop, bool last) {
+    const Part& part = labels_.start.part;
+    if (Rule::has_parts && hop == 1 && !part.has(S, arc.neighbor)) return;
     Index slot = 1 - S;
     if (arc.neighbor == labels_.end_of(1 - S)) {
+      if (Rule::has_parts && !part.has(1 - S, node(from).vertex_plus_one - 1)) return;
       if (ordered && S == backward && arc.event >= labels_.start.first_hop_end) return;
     } else {
       if (arc.neighbor == labels_.end_of(S)) return;

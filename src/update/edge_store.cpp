@@ -1,151 +1,277 @@
 #include <cycle_enum/update/edge_store.hpp>
 
+#include <cycle_enum/graph/instantiate.hpp>
+#include <cycle_enum/graph/radix_sort.hpp>
+#include <cycle_enum/graph/rows.hpp>
+
 #include <algorithm>
 #include <bit>
-#include <iterator>
 #include <stdexcept>
-#include <tuple>
-#include <utility>
 
 namespace cycle_enum::detail {
 namespace {
 
-constexpr auto by_place = [](const StoredArc& a, const StoredArc& b) {
-  return std::tie(a.time, a.neighbor) < std::tie(b.time, b.neighbor);
+struct EditLayout {
+  EditStatus* status;
+  Event* events;
+  Edit* edits;
+  Edit* spare;
+  Piece* pieces;
+
+  KOKKOS_FUNCTION EditLayout(Carver& carver, std::size_t changes)
+      : status(carver.take<EditStatus>(1)),
+        events(carver.take<Event>(changes)),
+        edits(carver.take<Edit>(2 * changes)),
+        spare(carver.take<Edit>(2 * changes)),
+        pieces(carver.take<Piece>(2 * changes)) {}
 };
 
-constexpr auto by_place_and_tag = [](const StoredArc& a, const StoredArc& b) {
-  return std::tie(a.time, a.neighbor, a.tag) < std::tie(b.time, b.neighbor, b.tag);
+struct SumListSizes {
+  using value_type = Index;
+  const Span* lists;
+  int stride;
+  Index* offsets;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row, Index& sum, bool final) const {
+    if (final && row == 0) offsets[0] = 0;
+    sum += lists[stride * row].size();
+    if (final) offsets[row + 1] = sum;
+  }
 };
 
-std::size_t out_list(Vertex v) { return 2 * static_cast<std::size_t>(v); }
-std::size_t in_list(Vertex v) { return out_list(v) + 1; }
-std::size_t room_at(int order) { return std::size_t{1} << order >> 1; }
+/// The arcs of every list, or with a stride of 2 of the out-lists, as one sequence.
+template <class Exec>
+struct FlatArcs {
+  StoreView store;
+  int stride;
+  ArrayOn<Exec, Index> offsets;
+  ArrayOn<Exec, Vertex> rows;
+
+  FlatArcs(const Exec& exec, const StoreView& view, std::size_t lists, int every)
+      : store(view),
+        stride(every),
+        offsets(
+            uninitialized_array<Index>(exec, "cycle_enum::update::offsets", lists / every + 1)) {
+    Index arcs = 0;
+    Kokkos::parallel_scan("cycle_enum::update::sum_lists", indices_below(exec, lists / every),
+                          SumListSizes{store.lists, stride, offsets.data()}, arcs);
+    rows = entry_rows(exec, offsets, arcs);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION StoredArc operator[](std::int64_t i) const {
+    const std::int64_t row = rows(i);
+    return store.pool[store.lists[stride * row].begin + i - offsets(row)];
+  }
+};
+
+/// Copies the arcs that still have copies. The first and the last arc of a list tell where it is.
+template <class Exec>
+struct CompactArcs {
+  using value_type = Index;
+  FlatArcs<Exec> arcs;
+  Span* lists;
+  StoredArc* pool;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, Index& kept, bool final) const {
+    const StoredArc arc = arcs[i];
+    const Vertex list = arcs.rows(i);
+    if (final && i == arcs.offsets(list)) lists[list].begin = kept;
+    if (final && arc.copies > 0) pool[kept] = arc;
+    kept += arc.copies > 0 ? 1 : 0;
+    if (final && i + 1 == arcs.offsets(list + 1)) lists[list].end = kept;
+  }
+};
+
+/// Lists the events or, without room for them, counts them.
+template <class Exec>
+struct ListEvents {
+  using value_type = std::int64_t;
+  FlatArcs<Exec> arcs;
+  int version;
+  const Vertex* names;
+  EventArrays<Exec> events;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& listed, bool final) const {
+    const StoredArc arc = arcs[i];
+    const std::int64_t end = listed + arcs.store.copies(arc, version);
+    for (; final && listed < end && events.sources.size() > 0; ++listed) {
+      events.sources(listed) = names != nullptr ? names[arcs.rows(i)] : arcs.rows(i);
+      events.targets(listed) = names != nullptr ? names[arc.neighbor] : arc.neighbor;
+      if (events.times.size() > 0) events.times(listed) = arc.time;
+    }
+    listed = end;
+  }
+};
+
+[[noreturn]] void throw_too_large() {
+  throw std::length_error("cycle_enum: the graph or the batch is too large to be updated");
+}
 
 }  // namespace
 
-void EdgeStore::resize(Vertex vertex_count) {
-  if (out_list(vertex_count) < lists_.size()) {
-    std::erase_if(edited_, [&](std::size_t list) { return list >= out_list(vertex_count); });
+/// Of the vertices and times that a batch names.
+template <class Exec>
+struct EdgeStore<Exec>::Ranges {
+  Vertex vertex_count = 0;
+  Time earliest = std::numeric_limits<Time>::max();
+  Time latest = std::numeric_limits<Time>::min();
+
+  void include(const std::vector<Event>& events) {
+    Vertex least = 0;
+    Vertex most = -1;
+    for (const auto& [source, target, time] : events) {
+      least = std::min({least, source, target});
+      most = std::max({most, source, target});
+      earliest = std::min(earliest, time);
+      latest = std::max(latest, time);
+    }
+    if (least < 0 || most >= max_vertices) {
+      throw std::invalid_argument("cycle_enum: a change names a vertex number out of range");
+    }
+    vertex_count = std::max(vertex_count, most + 1);
   }
-  const std::size_t first_new = lists_.size();
-  lists_.resize(out_list(vertex_count));
-  orders_.resize(lists_.size());
-  is_edited_.resize(lists_.size());
-  for (std::size_t list = first_new; list < lists_.size(); ++list) note_edit(list);
+};
+
+template <class Exec>
+EdgeStore<Exec>::EdgeStore(const Exec& exec, bool timed, Vertex vertex_count,
+                           std::vector<Event> events)
+    : exec_(exec),
+      timed_(timed),
+      vertex_count_(vertex_count),
+      settled_vertex_count_(vertex_count),
+      lists_(uninitialized_array<Span>(exec, "cycle_enum::update::lists", 0)) {
+  provide_lists(vertex_count);
+  stage({.insertions = std::move(events)});
+  settle(after_batch);
+  exec_.fence("cycle_enum::update::fill");
+  changes_.release();
+  edit_memory_.release();
 }
 
-void EdgeStore::note_edit(std::size_t list) {
-  if (!is_edited_[list]) edited_.push_back(list);
-  is_edited_[list] = true;
-}
+template <class Exec>
+void EdgeStore<Exec>::stage(const Changes& changes) {
+  Ranges ranges{vertex_count_};
+  ranges.include(changes.insertions);
+  const Vertex vertex_count = ranges.vertex_count;
+  ranges.include(changes.deletions);
+  list_edits(changes, ranges);
 
-/// Calls `apply(old arcs, changed arcs, output)` once for each list that the events touch.
-template <class Apply>
-void EdgeStore::for_each_list(std::span<const TaggedEvent> events, const Apply& apply) {
-  std::vector<Edit> edits;
-  edits.reserve(2 * events.size());
-  for (const TaggedEvent& event : events) {
-    edits.push_back({out_list(event.source), {event.time, event.target, event.tag}});
-    edits.push_back({in_list(event.target), {event.time, event.source, event.tag}});
+  const auto deletions = static_cast<Index>(changes.deletions.size());
+  EditStatus status = resolve_edits(deletions);
+  if (status.absent != infinite) throw AbsentDeletion(status.absent);
+  if (status.arcs > pool_size() - pool_end_) {
+    compact(edits_.count);
+    status = resolve_edits(deletions);
+    if (status.arcs > pool_size() - pool_end_) throw_too_large();
   }
-  std::sort(edits.begin(), edits.end(), [](const Edit& a, const Edit& b) {
-    return a.list != b.list ? a.list < b.list : by_place_and_tag(a.arc, b.arc);
-  });
-  std::vector<StoredArc> changed;
-  std::vector<StoredArc> result;
-  for (auto edit = edits.begin(); edit != edits.end();) {
-    const std::size_t list = edit->list;
-    changed.clear();
-    result.clear();
-    for (; edit != edits.end() && edit->list == list; ++edit) changed.push_back(edit->arc);
-    apply(arcs_of(list), changed, std::back_inserter(result));
-    assign(list, result);
+  provide_lists(vertex_count);
+  const auto arcs = static_cast<Index>(status.arcs);
+  constexpr Index block = runs_on_host<Exec> ? 256 : 1;
+  Kokkos::parallel_for("cycle_enum::update::copy_pieces",
+                       indices_below(exec_, (arcs + block - 1) / block),
+                       CopyPieces{pool_.data(), edits_, pool_end_, arcs, block});
+  Kokkos::parallel_for("cycle_enum::update::move_lists", indices_below(exec_, edits_.count),
+                       MoveLists{old_lists(), edits_, pool_end_});
+  pieces_begin_ = std::exchange(pool_end_, pool_end_ + arcs);
+  vertex_count_ = vertex_count;
+  size_ += changes.insertions.size();
+}
+
+template <class Exec>
+void EdgeStore<Exec>::settle(Version version) {
+  Kokkos::parallel_for("cycle_enum::update::settle", indices_below(exec_, edits_.count),
+                       SettleEdits{view(), edits_, pieces_begin_, version});
+  vertex_count_ = settled_vertex_count_ =
+      version == after_batch ? vertex_count_ : settled_vertex_count_;
+}
+
+template <class Exec>
+void EdgeStore<Exec>::list_edits(const Changes& changes, const Ranges& ranges) {
+  const auto& [deletions, insertions] = changes;
+  const std::size_t size = deletions.size() + insertions.size();
+  if (2 * size > max_events) throw_too_large();
+  changes_.reserve(exec_, size);
+  const auto memory =
+      lay_out<EditLayout>(edit_memory_.reserve(exec_, bytes_of<EditLayout>(size)), size);
+  upload(exec_, deletions.data(), memory.events, deletions.size());
+  upload(exec_, insertions.data(), memory.events + deletions.size(), insertions.size());
+  edits_ = {memory.edits, memory.pieces, memory.status, static_cast<Index>(2 * size)};
+  Kokkos::parallel_for("cycle_enum::update::list_edits", indices_below(exec_, size),
+                       ListEdits{memory.events, timed_, edits_});
+  if (edits_.count <= SortFewEdits<Exec>::most) {
+    const int threads = std::clamp(edits_.count / 2, 32, largest_team);
+    return launch_teams("cycle_enum::update::sort_edits", exec_, 1,
+                        team_size_for(exec_, 0, threads), SortFewEdits<Exec>{edits_});
   }
+  ArrayOn<Exec, Edit> sorted(memory.edits, edits_.count);
+  ArrayOn<Exec, Edit> spare(memory.spare, edits_.count);
+  const int vertex_bits = bits_for(ranges.vertex_count);
+  const Duration time_span = timed_ ? Duration(ranges.latest) - Duration(ranges.earliest) : 0;
+  radix_sort(exec_, sorted, spare, vertex_bits, ByEditNeighbor{});
+  radix_sort(exec_, sorted, spare, static_cast<int>(std::bit_width(time_span)),
+             ByEditTime{ranges.earliest});
+  radix_sort(exec_, sorted, spare, vertex_bits + 1, ByEditList{});
+  edits_.sorted = sorted.data();
 }
 
-void EdgeStore::insert(std::span<const TaggedEvent> events) {
-  for_each_list(events, [](const auto& old, const auto& added, auto output) {
-    std::merge(old.begin(), old.end(), added.begin(), added.end(), output, by_place_and_tag);
-  });
-  event_count_ += static_cast<Index>(events.size());
+template <class Exec>
+EditStatus EdgeStore<Exec>::resolve_edits(Index deletions) {
+  if (edits_.count == 0) return {0, infinite};
+  Kokkos::parallel_for("cycle_enum::update::resolve_edits", indices_below(exec_, edits_.count),
+                       ResolveEdits{old_lists(), edits_, deletions, timed_});
+  Kokkos::parallel_scan("cycle_enum::update::place_pieces", indices_below(exec_, edits_.count),
+                        PlacePieces{old_lists(), edits_});
+  return download(exec_, edits_.status);
 }
 
-void EdgeStore::erase(std::span<const TaggedEvent> events) {
-  for_each_list(events, [](const auto& old, const auto& gone, auto output) {
-    std::set_difference(old.begin(), old.end(), gone.begin(), gone.end(), output, by_place_and_tag);
-  });
-  event_count_ -= static_cast<Index>(events.size());
+template <class Exec>
+void EdgeStore<Exec>::provide_lists(Vertex vertex_count) {
+  const std::size_t wanted = list_at(vertex_count, 0);
+  if (wanted <= lists_.size()) return;
+  // The lists of a compaction are numbered like vertices.
+  if (wanted > max_vertices) throw_too_large();
+  const std::size_t roomy = std::min<std::size_t>(lists_.size() / 4 * 6, max_vertices);
+  Kokkos::resize(Kokkos::view_alloc(exec_), lists_, std::max(wanted, roomy));
 }
 
-void EdgeStore::retag(const Event& event, Index tag) {
-  const auto in = [&](std::size_t list, Vertex neighbor) {
-    const auto begin = pool_.begin() + lists_[list].begin;
-    const StoredArc arc{event.time, neighbor, tag};
-    *std::lower_bound(begin, begin + lists_[list].size, arc, by_place) = arc;
-    note_edit(list);
+/// Leaves room to write every list once more, so that copying pays for itself.
+template <class Exec>
+void EdgeStore<Exec>::compact(std::size_t new_arcs) {
+  const FlatArcs<Exec> arcs(exec_, view(), lists_.size(), 1);
+  const std::size_t least = 2 * arcs.rows.size() + 2 * new_arcs + lists_.size();
+  const std::size_t size =
+      least <= pool_.size() ? pool_.size() : std::min<std::size_t>(least + least / 4, max_events);
+  const ArrayOn<Exec, Span> lists(Kokkos::view_alloc(exec_, lists_.label()), lists_.size());
+  Kokkos::parallel_scan("cycle_enum::update::compact", indices_below(exec_, arcs.rows.size()),
+                        CompactArcs<Exec>{arcs, lists.data(), spare_pool_.reserve(exec_, size)},
+                        pool_end_);
+  lists_ = lists;
+  std::swap(pool_, spare_pool_);
+  size_ = pool_end_ / 2;
+  // New memory costs a small graph more than its compaction.
+  if (spare_pool_.bytes() > std::size_t{128} << 20) spare_pool_.release();
+}
+
+template <class Exec>
+EventArrays<Exec> EdgeStore<Exec>::events(Version version, const Vertex* names) const {
+  ListEvents<Exec> kernel{{exec_, view(), list_at(vertex_count_, 0), 2}, version, names, {}};
+  const auto list = [&] {
+    std::int64_t count = 0;
+    Kokkos::parallel_scan("cycle_enum::update::list_events",
+                          indices_below(exec_, kernel.arcs.rows.size()), kernel, count);
+    return count;
   };
-  in(out_list(event.source), event.target);
-  in(in_list(event.target), event.source);
+  const std::int64_t count = list();
+  if (count > max_events) throw_too_large();
+  kernel.events = {
+      uninitialized_array<Vertex>(exec_, "cycle_enum::update::sources", count),
+      uninitialized_array<Vertex>(exec_, "cycle_enum::update::targets", count),
+      uninitialized_array<Time>(exec_, "cycle_enum::update::times", timed_ ? count : 0)};
+  list();
+  return kernel.events;
 }
 
-std::span<const StoredArc> EdgeStore::arcs_of(std::size_t list) const {
-  return list < lists_.size() ? pool().subspan(lists_[list].begin, lists_[list].size)
-                              : std::span<const StoredArc>();
-}
-
-/// Moves the list to another block when it outgrows its own, or fills no more than a quarter of it.
-void EdgeStore::assign(std::size_t list, std::span<const StoredArc> arcs) {
-  auto& [begin, size] = lists_[list];
-  std::uint8_t& order = orders_[list];
-  if (arcs.size() > room_at(order) || 4 * arcs.size() <= room_at(order)) {
-    if (order > 0) free_blocks_[order].push_back(begin);
-    order = arcs.empty() ? 0 : std::bit_width(std::bit_ceil(arcs.size()));
-    if (auto& blocks = free_blocks_[order]; !blocks.empty()) {
-      begin = blocks.back();
-      blocks.pop_back();
-    } else {
-      if (pool_.size() + room_at(order) > max_events) {
-        throw std::length_error("cycle_enum: the graph has too many events to be updated");
-      }
-      begin = static_cast<Index>(pool_.size());
-      pool_.resize(pool_.size() + room_at(order));
-    }
-  }
-  size = static_cast<Index>(arcs.size());
-  std::copy(arcs.begin(), arcs.end(), pool_.begin() + begin);
-  note_edit(list);
-}
-
-std::span<const StoredArc> EdgeStore::leaving(Vertex source, Time first, Time last) const {
-  const auto arcs = arcs_of(out_list(source));
-  return {
-      std::partition_point(arcs.begin(), arcs.end(), [&](const auto& a) { return a.time < first; }),
-      std::partition_point(arcs.begin(), arcs.end(),
-                           [&](const auto& a) { return a.time <= last; })};
-}
-
-std::span<const StoredArc> EdgeStore::equal_to(const Event& event) const {
-  const auto arcs = arcs_of(out_list(event.source));
-  const auto [first, last] =
-      std::equal_range(arcs.begin(), arcs.end(), StoredArc{event.time, event.target, 0}, by_place);
-  return {first, last};
-}
-
-std::vector<TaggedEvent> EdgeStore::events() const {
-  std::vector<TaggedEvent> all;
-  all.reserve(event_count_);
-  for (Vertex source = 0; source < vertex_count(); ++source) {
-    for (const auto& [time, target, tag] : arcs_of(out_list(source))) {
-      all.push_back({{source, target, time}, tag});
-    }
-  }
-  return all;
-}
-
-std::vector<std::size_t> EdgeStore::take_edited() {
-  for (const std::size_t list : edited_) is_edited_[list] = false;
-  return std::exchange(edited_, {});
-}
+#define CYCLE_ENUM_INSTANTIATE(Exec) template class EdgeStore<Exec>;
+CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)
 
 }  // namespace cycle_enum::detail

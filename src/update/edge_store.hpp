@@ -1,78 +1,64 @@
-// A graph that can change: for each vertex a sorted list of out-events and one of in-events, each
-// with room to spare, in one pool. Edits cost the lengths of the lists that they touch.
+// Owns a changing graph (store_view.hpp) on the execution space. A batch costs the lengths of the
+// lists that it touches, which it writes anew at the end of the pool. A full pool is compacted.
 #pragma once
 
-#include <cycle_enum/types.hpp>
-
-#include <array>
-#include <span>
-#include <vector>
+#include <cycle_enum/changes.hpp>
+#include <cycle_enum/kernels/buffer.hpp>
+#include <cycle_enum/update/edits.hpp>
 
 namespace cycle_enum::detail {
 
-/// An event as one of its ends sees it. Lists are sorted by time, then neighbour.
-struct alignas(16) StoredArc {
-  Time time;
-  Vertex neighbor;
-  /// For the store's user.
-  Index tag;
+template <class Exec>
+struct EventArrays {
+  ArrayOn<Exec, Vertex> sources;
+  ArrayOn<Exec, Vertex> targets;
+  /// Empty in simple mode.
+  ArrayOn<Exec, Time> times;
 };
 
-struct alignas(8) StoredList {
-  Index begin = 0;
-  Index size = 0;
-};
-
-struct TaggedEvent : Event {
-  Index tag = 0;
-};
-
+template <class Exec>
 class EdgeStore {
  public:
-  explicit EdgeStore(Vertex vertex_count) { resize(vertex_count); }
+  /// Without times, equal events are one.
+  EdgeStore(const Exec& exec, bool timed, Vertex vertex_count, std::vector<Event> events);
 
-  /// Vertices that go must have no events.
-  void resize(Vertex vertex_count);
-  void insert(std::span<const TaggedEvent> events);
-  /// Each of these must be there, with its tag.
-  void erase(std::span<const TaggedEvent> events);
-  /// Gives the first event that equals `event` another tag.
-  void retag(const Event& event, Index tag);
+  /// Holds every Version until `settle`. Throws AbsentDeletion, and std::invalid_argument for a
+  /// vertex number out of range, and is then as it was.
+  void stage(const Changes& changes);
+  void settle(Version version);
 
-  /// The out-events of a vertex from one time to another, both included.
-  [[nodiscard]] std::span<const StoredArc> leaving(Vertex source, Time first, Time last) const;
-  [[nodiscard]] std::span<const StoredArc> equal_to(const Event& event) const;
-  [[nodiscard]] std::vector<TaggedEvent> events() const;
+  /// By source, then time and target. `names`, if given, renumbers the vertices.
+  [[nodiscard]] EventArrays<Exec> events(Version version, const Vertex* names = nullptr) const;
 
-  [[nodiscard]] Vertex vertex_count() const { return static_cast<Vertex>(lists_.size() / 2); }
-  [[nodiscard]] Index event_count() const { return event_count_; }
-  /// Out-events at [2v], in-events at [2v + 1].
-  [[nodiscard]] std::span<const StoredList> lists() const { return lists_; }
-  [[nodiscard]] std::span<const StoredArc> pool() const { return pool_; }
-  /// The lists that were edited since the last call.
-  std::vector<std::size_t> take_edited();
+  [[nodiscard]] StoreView view() const { return {lists_.data(), pool_.data(), changes_.data()}; }
+  [[nodiscard]] Vertex vertex_count() const { return vertex_count_; }
+  /// The distinct events at the last compaction, and the insertions since.
+  [[nodiscard]] std::size_t size() const { return size_; }
+  /// No position is as high as this.
+  [[nodiscard]] Index pool_size() const { return static_cast<Index>(pool_.size()); }
 
  private:
-  struct Edit {
-    std::size_t list;
-    StoredArc arc;
-  };
+  struct Ranges;
 
-  template <class Apply>
-  void for_each_list(std::span<const TaggedEvent> events, const Apply& apply);
-  [[nodiscard]] std::span<const StoredArc> arcs_of(std::size_t list) const;
-  void note_edit(std::size_t list);
-  void assign(std::size_t list, std::span<const StoredArc> arcs);
+  void list_edits(const Changes& changes, const Ranges& ranges);
+  EditStatus resolve_edits(Index deletions);
+  void provide_lists(Vertex vertex_count);
+  void compact(std::size_t new_arcs);
+  [[nodiscard]] OldLists old_lists() const { return {view(), lists_.size()}; }
 
-  std::vector<StoredList> lists_;
-  /// A list's block holds 2^(order - 1) arcs, or none at order 0.
-  std::vector<std::uint8_t> orders_;
-  std::vector<StoredArc> pool_;
-  /// By order, where unused blocks begin.
-  std::array<std::vector<Index>, 33> free_blocks_;
-  std::vector<std::size_t> edited_;
-  std::vector<bool> is_edited_;
-  Index event_count_ = 0;
+  Exec exec_;
+  bool timed_;
+  Vertex vertex_count_;
+  Vertex settled_vertex_count_;
+  std::size_t size_ = 0;
+  ArrayOn<Exec, Span> lists_;
+  Buffer<StoredArc, Exec> pool_{"cycle_enum::update::pool"};
+  Buffer<StoredArc, Exec> spare_pool_{"cycle_enum::update::pool"};
+  Index pool_end_ = 0;
+  Index pieces_begin_ = 0;
+  Buffer<Change, Exec> changes_{"cycle_enum::update::changes"};
+  Buffer<std::byte, Exec> edit_memory_{"cycle_enum::update::edits"};
+  Edits edits_ = {};
 };
 
 }  // namespace cycle_enum::detail

@@ -1,30 +1,15 @@
-// Counts and lists some of a store's events as a graph of their own.
+// Counts and lists one Version of a store, or of some of its events, as a graph of its own.
 #pragma once
 
-#include <cycle_enum/graph/rows.hpp>
 #include <cycle_enum/kernels/graph_search.hpp>
 #include <cycle_enum/update.hpp>
-#include <cycle_enum/update/batch.hpp>
+#include <cycle_enum/update/edge_store.hpp>
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 namespace cycle_enum::detail {
-
-/// The events of a graph, or without times its edges.
-template <class Exec>
-std::vector<TaggedEvent> events_of(const Exec& exec,
-                                   const Graph<typename Exec::memory_space>& graph, bool timed) {
-  const auto sources =
-      to_host(exec, timed ? graph.timeline().sources
-                          : entry_rows(exec, graph.out().offsets, graph.edge_count()));
-  const auto targets = to_host(exec, timed ? graph.timeline().targets : graph.out().neighbors);
-  const auto times =
-      timed ? to_host(exec, graph.timeline().times) : std::vector<Time>(sources.size());
-  std::vector<TaggedEvent> events(sources.size());
-  for (std::size_t i = 0; i < events.size(); ++i) events[i] = {{sources[i], targets[i], times[i]}};
-  return events;
-}
 
 /// Calls `visit(Cycle)` on the host for each cycle of a batch.
 template <class Exec, class Visit>
@@ -37,38 +22,49 @@ void visit_on_host(const Exec& exec, const CycleBatch<typename Exec::memory_spac
 template <class Exec>
 class Snapshots {
  public:
-  Snapshots(const Exec& exec, const Query& query, VertexOrder sorts_before)
-      : exec_(exec), engine_(exec, query), sorts_before_(std::move(sorts_before)) {}
+  Snapshots(const Exec& exec, Engine<Exec>& engine, Mode mode, VertexOrder sorts_before)
+      : exec_(exec), engine_(engine), mode_(mode), sorts_before_(std::move(sorts_before)) {}
 
-  Histogram count(std::span<const TaggedEvent> events, const Query& query) {
-    if (events.empty()) return {};
-    return GraphSearch<Exec>(exec_, engine_, graph_of(events, query.mode), query).count();
+  /// The whole graph after the batch.
+  Histogram count(const EdgeStore<Exec>& store, const Query& query) {
+    const Vertex vertices = store.vertex_count();
+    const auto [sources, targets, times] = store.events(after_batch, ranks(vertices));
+    const auto graph = mode_ == Mode::simple
+                           ? graph_from_edges(exec_, vertices, sources, targets)
+                           : graph_from_events(exec_, vertices, sources, targets, times);
+    return GraphSearch<Exec>(exec_, engine_, graph, query).count();
   }
 
-  /// Timed modes: lists the cycles of `events` that there would not be without those that are new.
-  void list_created(std::span<const TaggedEvent> events, const TagSet& inserted, const Query& query,
+  Histogram count(std::span<const Change> events, Version version, const Query& query) {
+    if (events.empty()) return {};
+    return GraphSearch<Exec>(exec_, engine_, graph_of(rows_of(events, version)), query).count();
+  }
+
+  /// Lists the cycles of these timed events that the insertions create.
+  void list_created(std::span<const Change> events, const Query& query,
                     const CreatedCycle& on_created) {
-    const auto graph = graph_of(events, query.mode);
-    const std::vector<Index> rows = to_host(exec_, graph.timeline().rows);
+    const std::vector<Row> unsorted = rows_of(events, after_batch);
+    const auto graph = graph_of(unsorted);
+    std::vector<Row> rows;
+    for (const Index row : to_host(exec_, graph.timeline().rows)) rows.push_back(unsorted[row]);
     // By event: in time-window mode, the next old event on its edge, which may serve in its place.
     std::vector<const Event*> stand_in(rows.size());
     std::map<std::pair<Vertex, Vertex>, const Event*> next_old;
-    for (auto i = std::ssize(rows) - 1; i >= 0 && query.mode == Mode::time_window; --i) {
-      const TaggedEvent& event = events[rows[i]];
-      const Event*& next = next_old[{event.source, event.target}];
-      stand_in[i] = next = inserted.has(event) ? next : &event;
+    for (auto i = std::ssize(rows) - 1; i >= 0 && mode_ == Mode::time_window; --i) {
+      const Event*& next = next_old[{rows[i].source, rows[i].target}];
+      stand_in[i] = next = rows[i].inserted ? next : &rows[i];
     }
     std::vector<Event> hops;
     const auto visit = [&](const Cycle& cycle) {
       hops.clear();
       bool created = false;
       for (int hop = 0; hop < cycle.length(); ++hop) {
-        const TaggedEvent& event = events[rows[cycle.event(hop)]];
-        hops.push_back(event);
+        const Row& row = rows[cycle.event(hop)];
+        hops.push_back(row);
         const Event* other = hop > 0 ? stand_in[cycle.event(hop)] : nullptr;
         const bool served =
             other != nullptr && Duration(other->time) - Duration(hops[0].time) <= query.window;
-        created = created || (inserted.has(event) && !served);
+        created = created || (row.inserted && !served);
       }
       if (created) on_created(hops);
     };
@@ -78,36 +74,75 @@ class Snapshots {
     });
   }
 
+  /// The numbers from `vertex_count` on may come back as other vertices.
+  void forget_from(Vertex vertex_count) {
+    if (std::ssize(in_order_) <= vertex_count) return;
+    std::erase_if(in_order_, [&](Vertex vertex) { return vertex >= vertex_count; });
+  }
+
  private:
+  struct Row : Event {
+    bool inserted;
+  };
+
+  static std::vector<Row> rows_of(std::span<const Change> events, Version version) {
+    std::vector<Row> rows;
+    rows.reserve(events.size());
+    for (const auto& [event, copies] : events) {
+      for (Index i = 0; i < copies[version]; ++i) {
+        rows.push_back({event, i >= copies[after_deletions]});
+      }
+    }
+    return rows;
+  }
+
+  /// Each vertex's place in the order of the tie rule, or null where its number serves.
+  const Vertex* ranks(Vertex vertex_count) {
+    if (mode_ != Mode::time_window || !sorts_before_) return nullptr;
+    const auto known = static_cast<Vertex>(in_order_.size());
+    in_order_.resize(vertex_count);
+    const auto added = in_order_.begin() + known;
+    std::iota(added, in_order_.end(), known);
+    std::sort(added, in_order_.end(), std::cref(sorts_before_));
+    std::inplace_merge(in_order_.begin(), added, in_order_.end(), std::cref(sorts_before_));
+    std::vector<Vertex> ranks(vertex_count);
+    for (Vertex rank = 0; rank < vertex_count; ++rank) ranks[in_order_[rank]] = rank;
+    ranks_.upload(exec_, ranks.data(), ranks.size());
+    exec_.fence("cycle_enum::update::ranks");
+    return ranks_.data();
+  }
+
   /// Numbers only the vertices that occur, in the order of the tie rule where that counts.
-  Graph<typename Exec::memory_space> graph_of(std::span<const TaggedEvent> events, Mode mode) {
+  Graph<typename Exec::memory_space> graph_of(std::span<const Row> rows) {
     std::vector<Vertex> vertices;
-    for (const Event& event : events) {
+    for (const Event& event : rows) {
       for (const Vertex vertex : {event.source, event.target}) {
         if (std::ssize(number_) <= vertex) number_.resize(vertex + 1, -1);
         if (std::exchange(number_[vertex], 0) < 0) vertices.push_back(vertex);
       }
     }
-    if (mode == Mode::time_window) {
+    if (mode_ == Mode::time_window) {
       std::sort(vertices.begin(), vertices.end(),
                 sorts_before_ ? sorts_before_ : std::less<Vertex>());
     }
     const auto count = static_cast<Vertex>(vertices.size());
     for (Vertex i = 0; i < count; ++i) number_[vertices[i]] = i;
-    std::vector<Event> rows(events.size());
-    std::transform(events.begin(), events.end(), rows.begin(), [&](const Event& event) {
+    std::vector<Event> renumbered(rows.size());
+    std::transform(rows.begin(), rows.end(), renumbered.begin(), [&](const Event& event) {
       return Event{number_[event.source], number_[event.target], event.time};
     });
     for (const Vertex vertex : vertices) number_[vertex] = -1;
-    return mode == Mode::simple ? graph_from_edges(exec_, count, std::span<const Event>(rows))
-                                : graph_from_events(exec_, count, std::span<const Event>(rows));
+    return graph_from_events(exec_, count, std::span<const Event>(renumbered));
   }
 
   Exec exec_;
-  Engine<Exec> engine_;
+  Engine<Exec>& engine_;
+  Mode mode_;
   VertexOrder sorts_before_;
   /// By vertex; -1 between calls.
   std::vector<Vertex> number_;
+  std::vector<Vertex> in_order_;
+  Buffer<Vertex, Exec> ranks_{"cycle_enum::update::ranks"};
 };
 
 }  // namespace cycle_enum::detail

@@ -1,129 +1,77 @@
-// The rule (kernels/rules.hpp) whose starts are the changed events of an EdgeStore, and the copy of
-// the store that it reads on a device.
+// The rule (kernels/rules.hpp) whose starts are the changes of a staged batch.
+//
+// In simple mode the starts are the edges that one Version has and the deletions do not leave. A
+// start owns the cycles of that Version that have no such edge with a lower number. In the timed
+// modes a start's union holds every event of any Version that may share a cycle with it.
 #pragma once
 
-#include <cycle_enum/kernels/buffer.hpp>
 #include <cycle_enum/kernels/rules.hpp>
-#include <cycle_enum/update/edge_store.hpp>
-
-#include <span>
-#include <vector>
+#include <cycle_enum/update/store_view.hpp>
 
 namespace cycle_enum::detail {
 
-/// The earliest and the latest time within `window` of `time`.
-KOKKOS_INLINE_FUNCTION Kokkos::Array<Time, 2> times_around(Time time, Duration window) {
-  const Duration above_least = Duration(time) ^ Duration { 1 } << 63;
-  return {static_cast<Time>(Duration(time) - Kokkos::min(window, above_least)),
-          static_cast<Time>(Duration(time) + Kokkos::min(window, ~above_least))};
-}
-
-/// In simple mode the tags of deleted edges count up from 0, those of inserted ones down from -1,
-/// and the others are infinite. A change may cross the unchanged edges and the later changes of its
-/// own kind. In the timed modes a tag names an event, and a union holds every event that may
-/// share a cycle with the changed one.
 struct StoreRule {
   static constexpr bool ordered = false;
   static constexpr bool has_repeats = false;
+  static constexpr bool has_parts = true;
 
-  const StoredList* lists;
-  const StoredArc* pool;
-  const TaggedEvent* changes;
+  StoreView store;
+  int version;
   bool timed;
   Duration window;
+  /// A change between busy vertices is up to this many starts for each of its ends, a power of two.
+  int ways = 1;
   Components components = {};
 
-  [[nodiscard]] static KOKKOS_FUNCTION Ticket screen(Index i, Index& /*cursor*/) { return {i}; }
+  [[nodiscard]] KOKKOS_FUNCTION Index starts_per_change() const { return ways * ways; }
 
-  /// The window names the change, whose times `slice` looks up.
+  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i, Index& /*cursor*/) const {
+    const auto& copies = store.changes[i / starts_per_change()].copies;
+    const Part part = open({i}).part;
+    const bool exists =
+        part.index[forward] < part.count[forward] && part.index[backward] < part.count[backward];
+    const bool is_gone_or_new = timed ? copies[after_deletions] != copies[version] ||
+                                            copies[after_deletions] != copies[after_batch]
+                                      : copies[after_deletions] < copies[version];
+    return exists && is_gone_or_new ? Ticket{i} : Ticket{};
+  }
+
+  /// The window names the change, whose time `slice` looks up.
   [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket ticket) const {
-    const TaggedEvent& change = changes[ticket.id];
-    return {change.tag, change.target, change.source, {ticket.id, ticket.id}};
+    const Index number = ticket.id / starts_per_change();
+    const Event& event = store.changes[number].event;
+    Start start{number, event.target, event.source, {number, number}};
+    if (ways > 1 && event.source != event.target) {
+      start.part = {{parts_at(event.target, forward), parts_at(event.source, backward)},
+                    {ticket.id % ways, ticket.id / ways % ways}};
+    }
+    return start;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Span slice(int side, Vertex vertex, Span change,
                                            Index /*guess*/) const {
-    const StoredList list = lists[2 * std::size_t(vertex) + side];
-    const Span all{list.begin, list.begin + list.size};
-    if (!timed) return all;
-    const auto times = times_around(changes[change.begin].time, window);
-    const Index first = bisect(all, [&](Index at) { return pool[at].time < times[0]; });
-    return {first, gallop({first, all.end}, [&](Index at) { return pool[at].time <= times[1]; })};
+    const Span all = store.lists[list_at(vertex, side)];
+    return timed ? store.around(all, store.changes[change.begin].event.time, window) : all;
   }
 
+  /// In the timed modes the event is the position plus one. Otherwise it is StoredArc::copies.
   [[nodiscard]] KOKKOS_FUNCTION Incidence arc(int /*side*/, Index position) const {
-    return {pool[position].tag, pool[position].neighbor};
+    const StoredArc& arc = store.pool[position];
+    return {timed && arc.copies != 0 ? position + 1 : arc.copies, arc.neighbor};
   }
 
   [[nodiscard]] KOKKOS_FUNCTION bool allows(const Start& start, Incidence arc) const {
-    return timed || arc.event == infinite ||
-           (start.id < 0 ? arc.event < start.id : arc.event > start.id);
-  }
-};
-
-/// Keeps a device's copy of a host array equal to it by sending the elements that changed.
-template <class T, class Exec>
-class Replica {
- public:
-  struct Patch {
-    std::size_t position;
-    T value;
-  };
-
-  struct ApplyPatches {
-    const Patch* patches;
-    T* target;
-    KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-      target[patches[i].position] = patches[i].value;
-    }
-  };
-
-  void note(std::span<const T> original, std::size_t first, std::size_t count) {
-    if (original.size() > copy_.size()) return;
-    for (std::size_t i = first; i < first + count; ++i) noted_.push_back({i, original[i]});
-  }
-
-  const T* refresh(const Exec& exec, std::span<const T> original) {
-    if (original.size() > copy_.size()) {
-      copy_.upload(exec, original.data(), original.size());
-    } else if (!noted_.empty()) {
-      Kokkos::parallel_for(
-          "cycle_enum::update::patch", indices_below(exec, noted_.size()),
-          ApplyPatches{patches_.upload(exec, noted_.data(), noted_.size()), copy_.data()});
-    }
-    exec.fence("cycle_enum::update::patch");
-    noted_.clear();
-    return copy_.data();
+    if (arc.event >= 0) return arc.event > 0;
+    const auto& copies = store.changes[~arc.event].copies;
+    return copies[~arc.event > start.id ? version : after_deletions] > 0;
   }
 
  private:
-  Buffer<T, Exec> copy_{"cycle_enum::update::graph"};
-  Buffer<Patch, Exec> patches_{"cycle_enum::update::patches"};
-  std::vector<Patch> noted_;
-};
-
-/// An EdgeStore where `Exec` can read it.
-template <class Exec>
-class StoreView {
- public:
-  /// The rule, without changes, for the store as it now is.
-  StoreRule refresh(const Exec& exec, EdgeStore& store, bool timed, Duration window) {
-    [[maybe_unused]] const std::vector<std::size_t> edited = store.take_edited();
-    if constexpr (runs_on_host<Exec>) {
-      return {store.lists().data(), store.pool().data(), nullptr, timed, window};
-    } else {
-      for (const std::size_t list : edited) {
-        lists_.note(store.lists(), list, 1);
-        pool_.note(store.pool(), store.lists()[list].begin, store.lists()[list].size);
-      }
-      return {lists_.refresh(exec, store.lists()), pool_.refresh(exec, store.pool()), nullptr,
-              timed, window};
-    }
+  [[nodiscard]] KOKKOS_FUNCTION int parts_at(Vertex end, int side) const {
+    constexpr Index least_arcs_each = 4;
+    const Index parts = store.lists[list_at(end, side)].size() / least_arcs_each;
+    return static_cast<int>(Kokkos::bit_floor(unsigned(Kokkos::clamp(parts, 1, ways))));
   }
-
- private:
-  Replica<StoredList, Exec> lists_;
-  Replica<StoredArc, Exec> pool_;
 };
 
 }  // namespace cycle_enum::detail

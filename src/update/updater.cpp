@@ -1,24 +1,56 @@
 // Applies batches to a store, and counts only what they can have changed.
 //
-// While a batch is counted the store holds both its deletions and its insertions. In simple mode
-// each changed edge is a start that owns the cycles without a lower-numbered change. In the timed
-// modes the events that may share a cycle with a changed one are counted before and after. Where
-// that proves dearer than a recount, the graph is recounted.
+// In simple mode each changed edge is a start that owns the cycles without a lower-numbered change.
+// In the timed modes the events that may share a cycle with a changed one are counted before and
+// after. Where that proves dearer than a recount, the graph is recounted.
 #include <cycle_enum/update.hpp>
 
 #include <cycle_enum/graph/instantiate.hpp>
-#include <cycle_enum/update/batch.hpp>
+#include <cycle_enum/graph/rows.hpp>
+#include <cycle_enum/update/neighborhood.hpp>
 #include <cycle_enum/update/snapshot.hpp>
-#include <cycle_enum/update/store_rule.hpp>
 
 namespace cycle_enum {
 
 using namespace detail;
 
+namespace {
+
+constexpr double forever = std::numeric_limits<double>::infinity();
+
+template <class Exec>
+std::vector<Event> on_host(const Exec& exec, const EventArrays<Exec>& arrays) {
+  const auto sources = to_host(exec, arrays.sources);
+  const auto targets = to_host(exec, arrays.targets);
+  const auto times = to_host(exec, arrays.times);
+  std::vector<Event> events(sources.size());
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    events[i] = {sources[i], targets[i], times.empty() ? 0 : times[i]};
+  }
+  return events;
+}
+
+/// The events of a graph that suits the query, or in simple mode its edges.
+template <class Exec>
+std::vector<Event> events_for(const Exec& exec, const Graph<typename Exec::memory_space>& graph,
+                              const Query& query) {
+  validate(query, graph.vertex_count(), graph.has_times());
+  if (!query.through.empty() || query.distinct || query.shard.count != 1) {
+    throw std::invalid_argument("cycle_enum: an update has no through, distinct or shard");
+  }
+  const auto& timeline = graph.timeline();
+  const auto& out = graph.out();
+  return query.mode != Mode::simple
+             ? on_host(exec, {timeline.sources, timeline.targets, timeline.times})
+             : on_host(exec,
+                       {entry_rows(exec, out.offsets, graph.edge_count()), out.neighbors, {}});
+}
+
+}  // namespace
+
 template <class Exec>
 class Updater<Exec>::State {
   using Space = typename Exec::memory_space;
-  using Events = std::vector<TaggedEvent>;
 
  public:
   State(const Exec& exec, const Graph<Space>& graph, Query query, std::optional<Histogram> known,
@@ -26,35 +58,24 @@ class Updater<Exec>::State {
       : exec_(exec),
         query_(std::move(query)),
         timed_(query_.mode != Mode::simple),
-        store_(graph.vertex_count()),
+        store_(exec, timed_, graph.vertex_count(), events_for(exec, graph, query_)),
         engine_(exec, query_),
-        snapshots_(exec, query_, std::move(sorts_before)) {
-    validate(query_, graph.vertex_count(), graph.has_times());
-    if (!query_.through.empty() || query_.distinct || query_.shard.count != 1) {
-      throw std::invalid_argument("cycle_enum: an update has no through, distinct or shard");
-    }
+        snapshots_(exec, engine_, query_.mode, std::move(sorts_before)) {
     if (known) check_belongs(*known, query_, graph.vertex_count());
-    Events events = events_of(exec, graph, timed_);
-    for (TaggedEvent& event : events) event.tag = timed_ ? name(event) : infinite;
-    store_.insert(events);
-    histogram_ = known ? std::move(*known) : recount({});
-    rule_ = view_.refresh(exec_, store_, timed_, query_.window);
+    histogram_ = known ? std::move(*known) : recount(forever);
   }
 
   HistogramChange apply(const Changes& changes, const CreatedCycle& on_created) {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::update");
     if (!histogram_.complete) throw std::logic_error("cycle_enum: the first count was cancelled");
-    Batch batch = resolve(changes, store_, timed_);
-    const Vertex old_vertex_count = store_.vertex_count();
-    const auto roll_back = [&] {
-      settle(batch.deleted, batch.inserted);
-      store_.resize(old_vertex_count);
-    };
-    stage(batch);
+    store_.stage(changes);
+    deletions_ = static_cast<Index>(changes.deletions.size());
+    batch_size_ = deletions_ + static_cast<Index>(changes.insertions.size());
+    cancelled_ = false;
     Histogram after;
     try {
-      after = count_after(batch);
-      if (after.complete && on_created) list_created(batch, on_created);
+      after = count_after();
+      if (after.complete && on_created) list_created(on_created);
     } catch (...) {
       roll_back();
       throw;
@@ -63,151 +84,120 @@ class Updater<Exec>::State {
       roll_back();
       return {{{}, false}, {{}, false}};
     }
-    settle(batch.inserted, batch.deleted);
+    store_.settle(after_batch);
     const Histogram before = std::exchange(histogram_, std::move(after));
     return {excess(before, histogram_), excess(histogram_, before)};
   }
 
   [[nodiscard]] const Histogram& histogram() const { return histogram_; }
-  [[nodiscard]] const EdgeStore& store() const { return store_; }
+  [[nodiscard]] std::vector<Event> events() const {
+    return on_host(exec_, store_.events(after_batch));
+  }
+  [[nodiscard]] Vertex vertex_count() const { return store_.vertex_count(); }
 
  private:
-  /// Gives a timed event a tag of its own.
-  Index name(const Event& event) {
-    if (free_tags_.empty()) {
-      named_.push_back(event);
-      return static_cast<Index>(named_.size() - 1);
-    }
-    const Index tag = free_tags_.back();
-    free_tags_.pop_back();
-    named_[tag] = event;
-    return tag;
+  void roll_back() {
+    store_.settle(before_batch);
+    snapshots_.forget_from(store_.vertex_count());
   }
 
-  /// Adds the insertions, and tags the changes as StoreRule reads them.
-  void stage(Batch& batch) {
-    store_.resize(batch.vertex_count);
-    for (Index i = 0; !timed_ && i < std::ssize(batch.deleted); ++i) {
-      store_.retag(batch.deleted[i], batch.deleted[i].tag = i);
-    }
-    for (Index i = 0; i < std::ssize(batch.inserted); ++i) {
-      batch.inserted[i].tag = timed_ ? name(batch.inserted[i]) : -1 - i;
-    }
-    store_.insert(batch.inserted);
-    rule_ = view_.refresh(exec_, store_, timed_, query_.window);
-  }
-
-  void settle(const Events& kept, const Events& dropped) {
-    store_.erase(dropped);
-    for (std::size_t i = 0; timed_ && i < dropped.size(); ++i) free_tags_.push_back(dropped[i].tag);
-    for (std::size_t i = 0; !timed_ && i < kept.size(); ++i) store_.retag(kept[i], infinite);
-  }
-
-  Histogram count_after(const Batch& batch) {
+  Histogram count_after() {
     const UpdateStrategy strategy = query_.tuning.update_strategy;
-    const bool chooses = strategy == UpdateStrategy::automatic;
-    // Until a recount has been timed, the size of the batch has to decide alone.
-    const bool is_large =
-        batch.size() > 64 + store_.event_count() / (recount_seconds_ > 0 ? 8U : 64U);
-    if (strategy == UpdateStrategy::recount || (chooses && is_large)) return recount(batch.deleted);
-
-    // Giving up at this point keeps the worst batch under one and a half recounts.
-    const Kokkos::Timer timer;
-    const double patience = std::max(0.3 * recount_seconds_, 0.002);
-    bool cancelled = false;
-    Query query = query_;
-    query.progress = [&](double done) {
-      cancelled = query_.progress && !query_.progress(done);
-      return !cancelled && !(chooses && recount_seconds_ > 0 && timer.seconds() > patience);
-    };
-    const auto [lost, gained] = timed_ ? count_around(batch, query, chooses)
-                                       : HistogramChange{count_owned(batch.deleted, query),
-                                                         count_owned(batch.inserted, query)};
-    if (cancelled) return {{}, false};
-    return lost.complete && gained.complete ? replaced(histogram_, lost, gained)
-                                            : recount(batch.deleted);
+    if (strategy == UpdateStrategy::incremental) return adjust(forever);
+    // A start that is a change costs some tens of times an edge's share of a recount.
+    const bool is_large = std::size_t(batch_size_) > 64 + store_.size() / 48;
+    if (strategy == UpdateStrategy::recount || is_large) return recount(forever);
+    // Giving up after a third of a recount keeps the worst batch under one and a half. While no
+    // recount has been finished, the two take turns with growing limits.
+    constexpr double least_seconds = 0.002;
+    for (;;) {
+      const double patience = std::max(recount_seconds_ / 3, least_seconds);
+      Histogram after = adjust(patience);
+      if (!after.complete && !cancelled_) after = recount(has_recounted_ ? forever : 8 * patience);
+      if (after.complete || cancelled_) return after;
+    }
   }
 
-  Histogram recount(const Events& deleted) {
+  /// The query, cut off after some seconds as well as by its own hook.
+  Query limited_to(double seconds) {
+    Query query = query_;
+    query.progress = [this, seconds, timer = std::make_shared<Kokkos::Timer>()](double done) {
+      cancelled_ = query_.progress && !query_.progress(done);
+      return !cancelled_ && timer->seconds() < seconds;
+    };
+    engine_.shorten_launches(seconds / 4);
+    return query;
+  }
+
+  Histogram recount(double seconds) {
     const Kokkos::Timer timer;
-    Histogram histogram = snapshots_.count(without(store_.events(), deleted), query_);
-    if (histogram.complete) recount_seconds_ = timer.seconds();
+    Histogram histogram = snapshots_.count(store_, limited_to(seconds));
+    if (histogram.complete || !has_recounted_) recount_seconds_ = timer.seconds();
+    has_recounted_ = has_recounted_ || histogram.complete;
     return histogram;
   }
 
-  /// Runs the engine from the changes, some at a time so that the progress hook can give up.
-  void search_from(std::span<const TaggedEvent> changes, Run<Space>& run) {
-    const std::size_t most = std::max(1024, exec_.concurrency() / 16);
-    for (; !changes.empty() && run.goes_on();
-         changes = changes.subspan(std::min(most, changes.size()))) {
-      const auto count = static_cast<Index>(std::min(most, changes.size()));
-      rule_.changes = changes_.upload(exec_, changes.data(), count);
-      engine_.run(rule_, {count, store_.vertex_count(), store_.event_count()}, run);
-    }
+  /// The histogram after the batch, from the one before it. Incomplete if that takes too long.
+  Histogram adjust(double seconds) {
+    const Query query = limited_to(seconds);
+    const auto [lost, gained] =
+        timed_ ? count_around(query, seconds < forever)
+               : HistogramChange{count_owned(before_batch, query), count_owned(after_batch, query)};
+    return lost.complete && gained.complete ? replaced(histogram_, lost, gained)
+                                            : Histogram{{}, false};
   }
 
-  Histogram count_owned(const Events& changes, const Query& query) {
+  [[nodiscard]] StoreRule rule_for(Version version) const {
+    return {store_.view(), version, timed_, query_.window};
+  }
+
+  void search_from_changes(StoreRule rule, Run<Space>& run) {
+    // The parts of a long search would each repeat most of it.
+    if (!timed_ && run.task.max_hops <= short_hops) {
+      const std::int64_t teams = engine_.teams_for_large_starts();
+      const auto parts_for = [](std::int64_t ways) { return ways * ways; };
+      while (parts_for(2 * rule.ways) * std::max(batch_size_ / 8, 1) <= teams) rule.ways *= 2;
+    }
+    engine_.run(rule,
+                {batch_size_ * rule.starts_per_change(), store_.vertex_count(), store_.pool_size()},
+                run);
+  }
+
+  Histogram count_owned(Version version, const Query& query) {
+    if (deletions_ == (version == before_batch ? 0 : batch_size_)) return {};
     Run<Space> run{task_for(query, Goal::histogram, 1), {}, query.progress};
-    search_from(changes, run);
+    search_from_changes(rule_for(version), run);
     return run.histogram;
   }
 
-  HistogramChange count_around(const Batch& batch, const Query& query, bool may_give_up) {
-    Events changes = batch.deleted;
-    changes.insert(changes.end(), batch.inserted.begin(), batch.inserted.end());
-    const std::optional<Events> near = events_around(changes, query);
-    // They are counted twice.
-    if (!near || (may_give_up && std::ssize(*near) > 64 + store_.event_count() / 4)) {
+  HistogramChange count_around(const Query& query, bool may_give_up) {
+    // They are counted twice, and numbered on the host.
+    if (!gather_neighborhood(query) ||
+        (may_give_up && near_.size(exec_) > 64 + store_.size() / 8)) {
       return {{{}, false}, {{}, false}};
     }
-    return {snapshots_.count(without(*near, batch.inserted), query),
-            snapshots_.count(without(*near, batch.deleted), query)};
+    const std::vector<Change> events = near_.to_host(exec_, store_.view());
+    const Histogram lost = snapshots_.count(events, before_batch, query);
+    return {lost, lost.complete ? snapshots_.count(events, after_batch, query) : lost};
   }
 
-  /// Every event that a cycle with one of the changes may use. Nothing if the search was cancelled.
-  std::optional<Events> events_around(const Events& changes, const Query& query) {
+  /// False if the search was cut off.
+  bool gather_neighborhood(const Query& query) {
+    const StoreRule rule = rule_for(before_batch);
     Run<Space> run{task_for(query, Goal::unions, 1), {}, query.progress};
     run.task.ordered = false;
-    run.inspect = [&](const Problems& problems) { near_.insert(exec_, problems, false); };
-    near_.reset(exec_, named_.size());
-    search_from(changes, run);
-    if (!run.histogram.complete) return std::nullopt;
-    std::vector<Index> tags(near_.size(exec_));
-    download(exec_, near_.events(), tags.data(), tags.size());
-    if (!tags.empty()) add_events_on_same_edges(changes, tags);
-    std::sort(tags.begin(), tags.end());
-    tags.erase(std::unique(tags.begin(), tags.end()), tags.end());
-    Events events(tags.size());
-    std::transform(tags.begin(), tags.end(), events.begin(), [&](Index tag) {
-      return TaggedEvent{named_[tag], tag};
-    });
-    return events;
+    run.inspect = [&](const Problems& unions) { near_.add(exec_, rule, unions); };
+    near_.reset(exec_, store_.pool_size());
+    search_from_changes(rule, run);
+    return run.histogram.complete;
   }
 
-  /// A union leaves out the other events on its start's own edge.
-  void add_events_on_same_edges(Events changes, std::vector<Index>& tags) const {
-    std::sort(changes.begin(), changes.end(), by_event);
-    for (std::size_t first = 0, last = 0; first < changes.size(); first = ++last) {
-      // Changes whose windows overlap are taken together, or a busy edge would be read for each.
-      const Event& change = changes[first];
-      const auto until = [&] { return times_around(changes[last].time, query_.window)[1]; };
-      while (last + 1 < changes.size() && changes[last + 1].source == change.source &&
-             changes[last + 1].target == change.target && changes[last + 1].time <= until()) {
-        ++last;
-      }
-      const Time from = times_around(change.time, query_.window)[0];
-      for (const StoredArc& arc : store_.leaving(change.source, from, until())) {
-        if (arc.neighbor == change.target) tags.push_back(arc.tag);
-      }
-    }
-  }
-
-  void list_created(const Batch& batch, const CreatedCycle& on_created) {
-    Query query = query_;
+  void list_created(const CreatedCycle& on_created) {
+    Query query = limited_to(forever);
     query.progress = {};
     if (timed_) {
-      const Events near = without(events_around(batch.inserted, query).value(), batch.deleted);
-      return snapshots_.list_created(near, TagSet(batch.inserted), query, on_created);
+      gather_neighborhood(query);
+      return snapshots_.list_created(near_.to_host(exec_, store_.view()), query, on_created);
     }
     Run<Space> run{task_for(query, Goal::cycles, 1)};
     std::vector<Event> hops;
@@ -221,25 +211,24 @@ class Updater<Exec>::State {
       });
       return true;
     };
-    search_from(batch.inserted, run);
+    search_from_changes(rule_for(after_batch), run);
   }
 
   Exec exec_;
   Query query_;
   bool timed_;
-  EdgeStore store_;
-  StoreView<Exec> view_;
-  StoreRule rule_ = {};
-  /// The timed events by tag, and the tags of those that are gone.
-  std::vector<Event> named_;
-  std::vector<Index> free_tags_;
-  Histogram histogram_;
-  /// Of the last recount, or zero.
-  double recount_seconds_ = 0;
+  EdgeStore<Exec> store_;
   Engine<Exec> engine_;
   Snapshots<Exec> snapshots_;
-  EventSet<Exec> near_;
-  Buffer<TaggedEvent, Exec> changes_{"cycle_enum::update::changes"};
+  Neighborhood<Exec> near_;
+  Histogram histogram_;
+  /// Of the staged batch.
+  Index deletions_ = 0;
+  Index batch_size_ = 0;
+  bool cancelled_ = false;
+  /// Of the last recount. Until one has been finished, a lower bound.
+  double recount_seconds_ = 0;
+  bool has_recounted_ = false;
 };
 
 template <class Exec>
@@ -267,13 +256,12 @@ const Histogram& Updater<Exec>::histogram() const {
 
 template <class Exec>
 std::vector<Event> Updater<Exec>::events() const {
-  const auto tagged = state_->store().events();
-  return {tagged.begin(), tagged.end()};
+  return state_->events();
 }
 
 template <class Exec>
 Vertex Updater<Exec>::vertex_count() const {
-  return state_->store().vertex_count();
+  return state_->vertex_count();
 }
 
 #define CYCLE_ENUM_INSTANTIATE(Exec) template class Updater<Exec>;

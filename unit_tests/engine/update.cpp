@@ -1,5 +1,6 @@
 #include "fixture.hpp"
 
+#include <cycle_enum/count.hpp>
 #include <cycle_enum/update.hpp>
 
 #include <functional>
@@ -67,6 +68,66 @@ TYPED_TEST(Updating, ConsecutiveBatchesEqualARecount) {
       }
     }
   }
+}
+
+TYPED_TEST(Updating, LargeBatchesWithRepeatsEqualARecount) {
+  const TypeParam exec;
+  for (const Mode mode : all_modes) {
+    Random random(7);
+    Rows rows = random_graph(random, 300, 1500, 4);
+    const Query query{.mode = mode,
+                      .window = mode == Mode::simple ? unbounded_window : 1,
+                      .max_length = 3,
+                      .tuning = incremental};
+    Updater<TypeParam> updater(exec, graph_on(exec, rows), query);
+    for (int batch = 0; batch < 4; ++batch) {
+      rows = {rows.vertex_count + 20, updater.events()};
+      Changes changes{.insertions = random_graph(random, rows.vertex_count, 1000, 4).events};
+      std::erase_if(rows.events, [&](const Event& event) {
+        return !random.one_in(3) && (changes.deletions.push_back(event), true);
+      });
+      // Each insertion twice, and some deletions back again.
+      const std::vector<Event> once = changes.insertions;
+      changes.insertions.insert(changes.insertions.end(), once.begin(), once.end());
+      changes.insertions.insert(changes.insertions.end(), changes.deletions.begin(),
+                                changes.deletions.begin() + 200);
+      rows.events.insert(rows.events.end(), changes.insertions.begin(), changes.insertions.end());
+      updater.apply(changes);
+      ASSERT_EQ(updater.histogram(), expected_count(rows, query));
+      ASSERT_EQ(expected_count({updater.vertex_count(), updater.events()}, query),
+                updater.histogram());
+    }
+  }
+}
+
+TYPED_TEST(Updating, AnEdgeBetweenBusyVerticesIsSharedOut) {
+  const TypeParam exec;
+  Random random(3);
+  Rows rows = random_graph(random, 30, 900, 1);
+  const Query query{.max_length = 4,
+                    .tuning = {.teams = 16, .update_strategy = UpdateStrategy::incremental}};
+  Updater<TypeParam> updater(exec, graph_on(exec, rows), query);
+  for (int batch = 0; batch < 20; ++batch) {
+    Rows between;
+    Histogram created;
+    updater.apply(random_batch(random, Mode::simple, rows, between),
+                  [&](auto hops) { created.add(int(hops.size()), 1); });
+    ASSERT_EQ(updater.histogram(), expected_count(rows, query));
+    ASSERT_EQ(created += expected_count(between, query), updater.histogram());
+  }
+}
+
+TYPED_TEST(Updating, AGivenHistogramStaysRightWhenARecountIsCheaper) {
+  const TypeParam exec;
+  Rows rows{11, {}};
+  for (Vertex v = 0; v < 11 * 11; ++v) rows.events.push_back({v / 11, v % 11, 0});
+  const Query query{.algorithm = Algorithm::johnson};
+  Updater<TypeParam> updater(exec, graph_on(exec, rows), query,
+                             count(exec, graph_on(exec, rows), {}));
+  const auto kept = rows.events.begin() + 100;
+  updater.apply({.deletions = {kept, rows.events.end()}});
+  rows.events.erase(kept, rows.events.end());
+  EXPECT_EQ(updater.histogram(), count(exec, graph_on(exec, rows), {}));
 }
 
 TYPED_TEST(Updating, CallsBackWithTheHopsOfANewCycle) {

@@ -1,0 +1,87 @@
+// Gathers the events of the cycle unions around a timed batch: all that a cycle with a changed
+// event may use.
+#pragma once
+
+#include <cycle_enum/kernels/event_set.hpp>
+#include <cycle_enum/update/store_rule.hpp>
+
+#include <vector>
+
+namespace cycle_enum::detail {
+
+/// An event is known by the position of its out-arc.
+template <class Exec>
+struct GatherNeighborhood {
+  StoreRule rule;
+  Problem** problems;
+  EventSetView set;
+  Vertex* sources;
+
+  KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
+    const Team<Exec> team(member);
+    Problem& problem = *problems[team.id()];
+    const StoreView& store = rule.store;
+    team.for_each(problem.arc_count, [&](Index i) {
+      const LocalArc arc = problem.arcs()[i];
+      const Vertex tail = problem.vertices()[arc.tail].vertex;
+      const StoredArc out{store.pool[arc.event - 1].time, problem.vertices()[arc.head].vertex, 0};
+      insert(tail, store.place_of(out, store.lists[list_at(tail, forward)]));
+    });
+    // A union leaves out the events on its start's own edge.
+    const Event& own = store.changes[problem.start].event;
+    const Span near = rule.slice(forward, own.source, {problem.start, problem.start}, -1);
+    team.for_each(near.size(), [&](Index i) {
+      if (store.pool[near.begin + i].neighbor == own.target) insert(own.source, near.begin + i);
+    });
+  }
+
+  KOKKOS_FUNCTION void insert(Vertex source, Index position) const {
+    if (const Index place = set.insert(position); place >= 0) sources[place] = source;
+  }
+};
+
+struct DescribeEvents {
+  StoreView store;
+  const Index* positions;
+  const Vertex* sources;
+  Change* described;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    const StoredArc arc = store.pool[positions[i]];
+    described[i] = {{sources[i], arc.neighbor, arc.time},
+                    {store.copies(arc, before_batch), store.copies(arc, after_deletions),
+                     store.copies(arc, after_batch)}};
+  }
+};
+
+template <class Exec>
+class Neighborhood {
+ public:
+  void reset(const Exec& exec, Index pool_size) {
+    positions_.reset(exec, pool_size);
+    sources_.reserve(exec, pool_size);
+  }
+
+  void add(const Exec& exec, const StoreRule& rule, const Problems& unions) {
+    launch_teams("cycle_enum::update::gather", exec, unions.count, team_size_for(exec, 0, 128),
+                 GatherNeighborhood<Exec>{rule, unions.items, positions_.view(), sources_.data()});
+  }
+
+  [[nodiscard]] std::size_t size(const Exec& exec) const { return positions_.size(exec); }
+
+  std::vector<Change> to_host(const Exec& exec, const StoreView& store) {
+    std::vector<Change> events(size(exec));
+    Change* described = described_.reserve(exec, std::bit_ceil(events.size()));
+    Kokkos::parallel_for("cycle_enum::update::describe", indices_below(exec, events.size()),
+                         DescribeEvents{store, positions_.events(), sources_.data(), described});
+    download(exec, described, events.data(), events.size());
+    return events;
+  }
+
+ private:
+  EventSet<Exec> positions_;
+  Buffer<Vertex, Exec> sources_{"cycle_enum::update::near_sources"};
+  Buffer<Change, Exec> described_{"cycle_enum::update::near_events"};
+};
+
+}  // namespace cycle_enum::detail
