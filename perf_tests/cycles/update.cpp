@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
+#include <numeric>
+
 namespace cycle_enum::benchmark {
 namespace {
 
@@ -20,18 +22,11 @@ std::int64_t bytes_in_use() {
 class UpdateBench {
  public:
   UpdateBench(const Settings& settings, const Case& job, const app::Backend& backend)
-      : settings_(&settings), job_(&job), backend_(&backend), graph_(backend.load(job.list)) {
-    count_seconds_ = median_seconds(settings.repeats, [&] {
-      const app::Stopwatch clock;
-      original_ = graph_->count(job.query);
-      return clock.seconds();
-    });
-    recount_seconds_ = median_seconds(settings.repeats, [&] {
-      const app::Stopwatch clock;
-      backend.load(job.list)->count(job.query);
-      return clock.seconds();
-    });
-  }
+      : settings_(&settings),
+        job_(&job),
+        backend_(&backend),
+        graph_(backend.load(job.list)),
+        original_(recount(job.list)) {}
 
   /// Batches of `size` changes, half of them deletions.
   bool sweep(Index size, Vertex locality) {
@@ -59,10 +54,36 @@ class UpdateBench {
   }
 
  private:
+  struct Recount {
+    Histogram histogram;
+    /// Of building the graph and counting it, and of the count alone.
+    double seconds = 0;
+    double count_seconds = 0;
+  };
+
+  [[nodiscard]] Recount recount(const io::EdgeList& list) const {
+    Recount result;
+    std::vector<double> counts;
+    result.seconds = median_seconds(settings_->repeats, [&] {
+      const app::Stopwatch whole;
+      const auto graph = backend_->load(list);
+      const app::Stopwatch clock;
+      result.histogram = graph->count(job_->query);
+      counts.push_back(clock.seconds());
+      return whole.seconds();
+    });
+    result.count_seconds = percentile(counts, 0.5);
+    return result;
+  }
+
   [[nodiscard]] Changes draw(Index deletions, Index insertions, int seed, Vertex locality) const {
     const app::BatchRecipe recipe{deletions, insertions, static_cast<std::uint64_t>(seed),
                                   locality};
     return app::random_batch(job_->list, recipe, /*undirected=*/false);
+  }
+
+  [[nodiscard]] io::EdgeList edges_of(const app::Updater& updater) const {
+    return to_edge_list({job_->list.names.size(), updater.events()}, job_->list.timed);
   }
 
   /// The first batch warms up, and is checked against a recount.
@@ -72,10 +93,11 @@ class UpdateBench {
     };
     const auto updater = graph_->updater(job_->query, std::nullopt, {});
     updater->apply(batches[0]);
-    bool right =
-        updater->histogram() ==
-        backend_->load(to_edge_list({job_->list.names.size(), updater->events()}, job_->list.timed))
-            ->count(job_->query);
+    const Recount changed = size == 1
+                                ? Recount{backend_->load(edges_of(*updater))->count(job_->query),
+                                          original_.seconds, original_.count_seconds}
+                                : recount(edges_of(*updater));
+    bool right = updater->histogram() == changed.histogram;
     updater->apply(inverse(batches[0]));
 
     std::vector<double> seconds;
@@ -94,13 +116,15 @@ class UpdateBench {
     }
     const std::string growth =
         next == batches.size() ? std::to_string((bytes_in_use() - bytes_halfway) / 1024) : "";
-    right = right && updater->histogram() == original_;
-    const double median = percentile(seconds, 0.5);
+    right = right && updater->histogram() == original_.histogram;
+    // Half of the batches leave the changed graph, and half the original.
+    const double mean = std::reduce(seconds.begin(), seconds.end()) / double(seconds.size());
+    const double recount_seconds = (original_.seconds + changed.seconds) / 2;
     fmt::print("{},{},{},{},{},{:.6f},{:.6f},{:.6f},{:.6f},{:.6f},{:.4f},{},{}\n",
                io::quote(job_->name, io::Format::csv), backend_->name(), size, locality,
-               seconds.size(), median, percentile(seconds, 0.99), std::ranges::max(seconds),
-               count_seconds_, recount_seconds_, median / recount_seconds_, growth,
-               right ? "agrees" : "DIFFERS");
+               seconds.size(), percentile(seconds, 0.5), percentile(seconds, 0.99),
+               std::ranges::max(seconds), (original_.count_seconds + changed.count_seconds) / 2,
+               recount_seconds, mean / recount_seconds, growth, right ? "agrees" : "DIFFERS");
     return right;
   }
 
@@ -108,10 +132,7 @@ class UpdateBench {
   const Case* job_;
   const app::Backend* backend_;
   std::unique_ptr<app::LoadedGraph> graph_;
-  Histogram original_;
-  /// Of the graph as it was built, and with building it, as after a change.
-  double count_seconds_ = 0;
-  double recount_seconds_ = 0;
+  Recount original_;
 };
 
 }  // namespace
@@ -119,7 +140,7 @@ class UpdateBench {
 bool run_update(const Settings& settings, const Machine& machine) {
   fmt::print(
       "case,backend,batch_size,locality,batches,median_seconds,p99_seconds,max_seconds,"
-      "count_seconds,recount_seconds,recounts,second_half_growth_kib,result\n");
+      "count_seconds,recount_seconds,mean_recounts,second_half_growth_kib,result\n");
   bool right = true;
   for_each_case(settings, "update", [&](const Case& job) {
     for (const auto& backend : machine.backends) {

@@ -8,7 +8,8 @@
 namespace cycle_enum::detail {
 
 std::vector<Index> strong_components(std::span<const Index> offsets,
-                                     std::span<const Vertex> neighbors) {
+                                     std::span<const Vertex> neighbors,
+                                     const std::function<bool()>& goes_on) {
   struct Call {
     Vertex vertex;
     Index next;
@@ -26,9 +27,12 @@ std::vector<Index> strong_components(std::span<const Index> offsets,
     calls.push_back({vertex, offsets[vertex], lowest[vertex]});
     open.push_back(vertex);
   };
+  constexpr std::uint32_t steps_between_asking = 1 << 19;
+  std::uint32_t steps = 0;
   for (Vertex first = 0; first < vertex_count; ++first) {
     if (lowest[first] == unseen) visit(first);
     while (!calls.empty()) {
+      if (++steps % steps_between_asking == 0 && !goes_on()) return {};
       auto& [vertex, next, number] = calls.back();
       if (next < offsets[vertex + 1]) {
         const Vertex neighbor = neighbors[next];

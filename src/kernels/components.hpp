@@ -3,6 +3,7 @@
 
 #include <cycle_enum/types.hpp>
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -10,7 +11,9 @@ namespace cycle_enum::detail {
 
 /// Labels the vertices of compressed rows so that two have the same label if and only if each
 /// reaches the other.
+/// Empty if `goes_on` returns false.
 std::vector<Index> strong_components(std::span<const Index> offsets,
-                                     std::span<const Vertex> neighbors);
+                                     std::span<const Vertex> neighbors,
+                                     const std::function<bool()>& goes_on);
 
 }  // namespace cycle_enum::detail

@@ -22,8 +22,9 @@ struct Starts {
   Vertex vertices;
   /// No start reads more arcs than this on one side.
   Index arcs;
-  /// Finds the strongly connected components. Called once the search has cost more than that will.
-  std::function<Components()> find_components = {};
+  /// Finds the strongly connected components, unless its argument returns false on the way. Called
+  /// once the search has cost more than that will.
+  std::function<Components(const std::function<bool()>&)> find_components = {};
 };
 
 template <class Exec>
@@ -94,6 +95,7 @@ class Engine {
   };
 
   static constexpr Index most_per_claim = 16;
+  static constexpr std::size_t bytes_per_queued_arc = 48;
 
   static Settings share_of(Settings settings, int divisor) {
     settings.memory /= divisor;
@@ -151,7 +153,13 @@ class Engine {
     Ticket* returned = returned_.reserve(exec_, std::size_t(tier.teams) * most_per_claim);
     const double done_before = run.queued;
     status_.oversized = 0;
-    for (Index next = 0; next < tickets.count && run.goes_on();) {
+    // The largest unions take too long to be found a second time for want of room.
+    if (index > 1) make_room(bytes_per_queued_arc * tier.capacity.arcs, run);
+    const std::int64_t work = settings_.tuning.round_steps > 0
+                                  ? std::int64_t{8} * team_size * settings_.tuning.round_steps
+                                  : run.scaled(work_per_launch<Exec>(team_size));
+    int cleared_teams = tier.cleared_teams;
+    for (Index next = 0, paused = 0; (next < tickets.count || paused > 0) && run.goes_on();) {
       const QueueView queue{device_status_.upload(exec_, &status_, 1),
                             cells_.data(),
                             cells_.size(),
@@ -159,26 +167,29 @@ class Engine {
                             returned,
                             tickets.oversized,
                             std::min<std::size_t>(settings_.memory / 256, 1 << 25)};
-      launch_teams(
-          "cycle_enum::find_unions", exec_, tier.teams, team_size,
-          FindUnions<Exec, Rule>{rule, run.task, tier.capacity, tier.memory.data(), tier.bytes_each,
-                                 tier.cleared_teams, tickets.waiting + next, tickets.count - next,
-                                 per_claim, run.scaled(work_per_launch<Exec>(team_size)), queue},
-          sizeof(UnionCounters));
-      tier.cleared_teams = std::max(tier.cleared_teams, tier.teams);
+      launch_teams("cycle_enum::find_unions", exec_, tier.teams, team_size,
+                   FindUnions<Exec, Rule>{rule, run.task, tier.capacity, tier.memory.data(),
+                                          tier.bytes_each, cleared_teams, tickets.waiting + next,
+                                          tickets.count - next, per_claim, work, queue},
+                   sizeof(UnionCounters));
       status_ = download(exec_, queue.status);
+      paused = status_.paused;
+      cleared_teams = std::max(cleared_teams, tier.teams);
+      // A run that ends here leaves a paused team's tables in use.
+      tier.cleared_teams = paused > 0 ? 0 : cleared_teams;
       next = std::min(tickets.count, next + status_.claimed) - status_.returned;
       copy(exec_, returned, tickets.waiting + next, status_.returned);
-      run.queued =
-          std::max(run.queued, done_before + (tickets.done_after - done_before) *
-                                                 (next - status_.oversized) / tickets.count);
+      run.queued = std::max(run.queued, done_before + (tickets.done_after - done_before) *
+                                                          (next - paused - status_.oversized) /
+                                                          tickets.count);
       team_work_ += static_cast<double>(status_.work) / tier.teams / team_size;
       run.work += status_.work;
       after_launch(team_size, run);
       const bool much_is_left = run.queued < 0.5;
       if (starts.find_components && much_is_left &&
           components_pay<Exec>(team_work_, starts.vertices, starts.arcs)) {
-        rule.components = std::exchange(starts.find_components, nullptr)();
+        rule.components =
+            std::exchange(starts.find_components, nullptr)([&] { return run.goes_on(); });
       }
     }
     return status_.oversized;
@@ -209,6 +220,13 @@ class Engine {
     }
     status_ = {
         .reserved = status_.reserved, .oversized = status_.oversized, .demand = status_.demand};
+  }
+
+  void make_room(std::size_t bytes, Run& run) {
+    bytes = std::min(bytes, largest_queue_bytes<Exec>(settings_));
+    if (bytes <= cells_.bytes() || settings_.tuning.queue_size > 0) return;
+    solve(run);
+    provide_queue(bytes);
   }
 
   void provide_queue(std::size_t bytes) {

@@ -146,11 +146,11 @@ void GraphSearch<Exec>::run_timed(Run& run, VertexSet banned) {
 
 template <class Exec>
 Starts GraphSearch<Exec>::starts(Index count, Index arcs) {
-  const auto find_components = [this] {
+  const auto find_components = [this](const std::function<bool()>& goes_on) {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::components");
     if (components_.size() == 0) {
       const auto labels = strong_components(to_host(exec_, graph_.out().offsets),
-                                            to_host(exec_, graph_.out().neighbors));
+                                            to_host(exec_, graph_.out().neighbors), goes_on);
       components_.upload(exec_, labels.data(), labels.size());
       exec_.fence("cycle_enum::components");
     }

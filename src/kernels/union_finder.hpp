@@ -9,7 +9,7 @@
 
 namespace cycle_enum::detail {
 
-enum class Found { nothing, cycle_union, too_large };
+enum class Found { nothing, cycle_union, too_large, paused };
 
 template <class Team, class Rule>
 class UnionFinder {
@@ -18,72 +18,93 @@ class UnionFinder {
   using Node = typename Space::Node;
 
  public:
+  /// Once its `effort` passes `most_effort`, it pauses at the end of a level.
   KOKKOS_FUNCTION UnionFinder(const Team& team, const Rule& rule, const Task& task,
-                              const Capacity& capacity, const Space& space, UnionCounters& counters)
-      : team_(team), rule_(rule), task_(task), labels_{team, capacity, space, counters} {}
+                              const Capacity& capacity, const Space& space, UnionCounters& counters,
+                              std::int64_t most_effort)
+      : team_(team),
+        rule_(rule),
+        task_(task),
+        labels_{team, capacity, space, counters},
+        most_effort_(most_effort) {}
 
-  /// Leaves the union in the space's LocalGraph, and its size in the counters.
-  KOKKOS_FUNCTION Found find(const Start& start) {
-    labels_.open(start);
-    ahead_ = behind_ = Side{};
-    exhausted_ = neither;
-    left_out_ = {};
-    Found found = grow();
-    if (found == Found::cycle_union) {
-      UnionRefiner<Team, ordered> refiner(labels_, task_.max_hops,
-                                          {ahead_.depth, behind_.depth, exhausted_});
-      if (!refiner.refine()) found = Found::nothing;
+  /// Leaves the union in the space's LocalGraph, and its size in the counters. `resumes` says that
+  /// this is the ticket of the space's bookmark.
+  KOKKOS_FUNCTION Found find(Ticket ticket, bool resumes) {
+    Bookmark& bookmark = *labels_.space.bookmark;
+    growth_ = {};
+    if (resumes) {
+      growth_ = bookmark.growth;
+      labels_.reopen(rule_.open(ticket));
+    } else {
+      labels_.open(rule_.open(ticket));
     }
-    labels_.close();
+    Found found = growth_.refined > 0 ? Found::cycle_union : grow();
+    if (found == Found::cycle_union) found = refine();
+    if (found == Found::paused) {
+      team_.once([&] { bookmark = {ticket, labels_.counters, growth_, labels_.round}; });
+    } else {
+      labels_.close();
+    }
     return found;
   }
 
+  [[nodiscard]] KOKKOS_FUNCTION Index start_id() const { return labels_.start.id; }
+
   /// The last start's cycles of two events that its union does not hold.
   [[nodiscard]] KOKKOS_FUNCTION Index cycles_left_out() const {
-    return ordered ? left_out_.size() : 0;
+    return ordered ? growth_.left_out.size() : 0;
   }
 
   /// The arcs read so far, over all starts.
   [[nodiscard]] KOKKOS_FUNCTION std::int64_t work() const { return work_; }
 
+  /// The same, and what the threads of a narrow level spent waiting.
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t effort() const {
+    return work_ + std::int64_t{levels_} * Kokkos::max(team_.size(), 4);
+  }
+
  private:
-  static constexpr Index unmeasured = -1;
-
-  /// One end's progress. Two named members, because an indexed pair would leave the registers.
-  struct Side {
-    Index depth = 0;
-    Index frontier = 1;
-    Index volume = unmeasured;
-    /// The arcs read at earlier depths.
-    Index spent = 0;
-
-    /// An unmeasured frontier is taken to have an arc for each vertex.
-    [[nodiscard]] KOKKOS_FUNCTION Index next_cost() const {
-      return volume == unmeasured ? frontier : volume;
-    }
-    [[nodiscard]] KOKKOS_FUNCTION Index cost() const {
-      return next_cost() == 0 ? 0 : spent + next_cost();
-    }
-  };
-
   template <int S>
   KOKKOS_FUNCTION Side& side() {
-    return S == forward ? ahead_ : behind_;
+    return S == forward ? growth_.ahead : growth_.behind;
   }
   [[nodiscard]] KOKKOS_FUNCTION Node& node(Index slot) const { return labels_.node(slot); }
   KOKKOS_FUNCTION Found grow() {
-    while (exhausted_ == neither && ahead_.depth + behind_.depth < task_.max_hops) {
-      if (!(ahead_.cost() <= behind_.cost() ? advance<forward>() : advance<backward>())) {
+    while (growth_.exhausted == neither &&
+           growth_.ahead.depth + growth_.behind.depth < task_.max_hops) {
+      if (!(growth_.ahead.cost() <= growth_.behind.cost() ? advance<forward>()
+                                                          : advance<backward>())) {
         return Found::too_large;
       }
+      if (must_pause()) return Found::paused;
     }
-    const bool joined = exhausted_ == neither ? labels_.counters.met != 0
-                                              : node(1 - exhausted_).level[exhausted_] != 0;
+    const bool joined = growth_.exhausted == neither
+                            ? labels_.counters.met != 0
+                            : node(1 - growth_.exhausted).level[growth_.exhausted] != 0;
     return joined ? Found::cycle_union : Found::nothing;
   }
 
+  KOKKOS_FUNCTION Found refine() {
+    UnionRefiner<Team, ordered> refiner(labels_, task_.max_hops, growth_);
+    if (growth_.refined == 0) {
+      refiner.begin();
+      growth_.refined = 1;
+    }
+    while (refiner.advance(++growth_.refined)) {
+      if (must_pause()) return Found::paused;
+    }
+    return refiner.finish() ? Found::cycle_union : Found::nothing;
+  }
+
+  /// Call it after each level.
+  KOKKOS_FUNCTION bool must_pause() {
+    ++levels_;
+    return effort() > most_effort_;
+  }
+
   [[nodiscard]] KOKKOS_FUNCTION bool is_last_level() const {
-    return ahead_.depth + behind_.depth + 1 == task_.max_hops;
+    return growth_.ahead.depth + growth_.behind.depth + 1 == task_.max_hops;
   }
 
   /// Measures the side's frontier or, if that is done, expands it. False if there is no room.
@@ -91,14 +112,14 @@ class UnionFinder {
   KOKKOS_FUNCTION bool advance() {
     Side& own = side<S>();
     if (own.cost() == 0) {
-      exhausted_ = S;
-    } else if (own.volume == unmeasured) {
+      growth_.exhausted = S;
+    } else if (own.volume == Side::unmeasured) {
       own.volume = measure<S>(own.frontier);
     } else {
       // The last level drops most of what it reads, but a larger team would still be quicker.
       if (own.volume / (is_last_level() ? 4 : 1) > labels_.capacity.arcs) return false;
       expand<S>(own);
-      own = {own.depth + 1, labels_.counters.frontier[S], unmeasured, own.spent + own.volume};
+      own = {own.depth + 1, labels_.counters.frontier[S], Side::unmeasured, own.spent + own.volume};
       return team_.read(labels_.counters.overflowed) == 0;
     }
     return true;
@@ -145,7 +166,7 @@ class UnionFinder {
       if (side<S>().depth > 0 || volume < many || needs_each) return volume;
       const Span repeats = rule_.repeated_replies(labels_.start);
       if (repeats.size() < many) return volume;
-      left_out_ = repeats;
+      growth_.left_out = repeats;
       team_.once([&] { labels_.space.slices[S][0].positions.end -= repeats.size(); });
       return volume - repeats.size();
     }
@@ -179,10 +200,10 @@ class UnionFinder {
       team_.for_each(own.frontier,
                      [&](Index i) { node(slices[i].slot).scanned[S] = slices[i].scanned; });
     }
-    [[maybe_unused]] const bool skips = own.depth == 0 && left_out_.size() > 0;
+    [[maybe_unused]] const bool skips = own.depth == 0 && growth_.left_out.size() > 0;
     const auto arc_at = [&](Index position) {
       if constexpr (Rule::has_repeats) {
-        if (skips) position = rule_.skipping(S, position, left_out_);
+        if (skips) position = rule_.skipping(S, position, growth_.left_out);
       }
       return rule_.arc(S, position);
     };
@@ -237,10 +258,9 @@ class UnionFinder {
   const Rule& rule_;
   const Task& task_;
   UnionLabels<Team, ordered> labels_;
-  Side ahead_;
-  Side behind_;
-  int exhausted_ = neither;
-  Span left_out_ = {};
+  std::int64_t most_effort_;
+  Growth growth_;
+  Index levels_ = 0;
   std::int64_t work_ = 0;
 };
 

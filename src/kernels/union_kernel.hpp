@@ -1,5 +1,6 @@
 // Turns starts into problems. Persistent teams claim starts from a counter, find their unions and
-// append them to the work queue. The launch ends when the queue is full or a team has worked long.
+// append them to the work queue. The launch ends when the queue is full or a team has worked long,
+// if need be in the middle of a union.
 #pragma once
 
 #include <cycle_enum/kernels/planner.hpp>
@@ -19,6 +20,8 @@ struct QueueStatus {
   Index returned = 0;
   std::uint64_t wanted_cells = 0;
   Index oversized = 0;
+  /// Teams with a bookmark.
+  Index paused = 0;
   /// Cycles that consist of the start and one more arc, and need no solver.
   std::uint64_t direct_cycles = 0;
   std::uint64_t work = 0;
@@ -56,38 +59,48 @@ struct FindUnions {
     auto& counters = team.template shared<UnionCounters>();
     const auto space = lay_out<Space>(spaces + team.id() * space_bytes, capacity);
     if (team.id() >= first_new_team) space.clear(team, capacity);
-    UnionFinder<Team<Exec>, Rule> finder(team, rule, task, capacity, space, counters);
+    // A bookmark holds one ticket. Those that are claimed together are small.
+    UnionFinder<Team<Exec>, Rule> finder(team, rule, task, capacity, space, counters,
+                                         tickets_per_claim == 1
+                                             ? 2 * work_per_team
+                                             : Kokkos::Experimental::finite_max_v<std::int64_t>);
     QueueStatus& status = *queue.status;
     std::uint64_t direct_cycles = 0;
-    for (;;) {
-      const Index first = team.agree([&] {
-        if (finder.work() > work_per_team) Kokkos::atomic_store(&status.stop, 1);
-        return peek(status.stop) != 0
-                   ? ticket_count
-                   : Kokkos::atomic_fetch_add(&status.claimed, tickets_per_claim);
-      });
-      if (first >= ticket_count) break;
-      for (Index i = first; i < Kokkos::min(first + tickets_per_claim, ticket_count); ++i) {
-        const Start start = rule.open(tickets[i]);
-        const Found found = finder.find(start);
-        if (found == Found::too_large && team.leads()) {
-          queue.oversized[Kokkos::atomic_fetch_add(&status.oversized, 1)] = tickets[i];
-        }
-        if (found != Found::cycle_union) continue;
-        Planner<Team<Exec>> planner(team, task, space.local, counters, queue.largest_pair_table);
-        if (!planner.is_wanted()) continue;
-        if (task.goal == Goal::histogram && counters.vertices == Space::end_slots) {
-          direct_cycles += counters.arcs;
-        } else if (!enqueue(team, planner, start.id, finder.cycles_left_out(), tickets[i])) {
-          continue;
-        }
-        if (task.min_hops <= 1) direct_cycles += finder.cycles_left_out();
+    Span claimed;
+    for (bool resumes = space.bookmark->ticket.id >= 0;; resumes = false) {
+      if (!resumes && claimed.size() == 0) claimed = claim(team, finder.effort());
+      if (!resumes && claimed.size() <= 0) break;
+      const Ticket ticket = resumes ? space.bookmark->ticket : tickets[claimed.begin++];
+      const Found found = finder.find(ticket, resumes);
+      if (found == Found::paused && team.leads()) Kokkos::atomic_inc(&status.paused);
+      if (found == Found::too_large && team.leads()) {
+        queue.oversized[Kokkos::atomic_fetch_add(&status.oversized, 1)] = ticket;
       }
+      if (found != Found::cycle_union) continue;
+      Planner<Team<Exec>> planner(team, task, space.local, counters, queue.largest_pair_table);
+      if (!planner.is_wanted()) continue;
+      if (task.goal == Goal::histogram && counters.vertices == Space::end_slots) {
+        direct_cycles += counters.arcs;
+      } else if (!enqueue(team, planner, finder.start_id(), finder.cycles_left_out(), ticket)) {
+        continue;
+      }
+      if (task.min_hops <= 1) direct_cycles += finder.cycles_left_out();
     }
-    if (team.leads() && finder.work() > 0) {
+    if (team.leads() && (finder.work() > 0 || direct_cycles > 0)) {
       Kokkos::atomic_add(&status.direct_cycles, direct_cycles);
       Kokkos::atomic_add(&status.work, static_cast<std::uint64_t>(finder.work()));
     }
+  }
+
+  /// The team's next tickets. None once any team has worked long, as one that has paused has.
+  [[nodiscard]] KOKKOS_FUNCTION Span claim(const Team<Exec>& team, std::int64_t effort) const {
+    const Index first = team.agree([&] {
+      if (effort > work_per_team) Kokkos::atomic_store(&queue.status->stop, 1);
+      return peek(queue.status->stop) != 0
+                 ? ticket_count
+                 : Kokkos::atomic_fetch_add(&queue.status->claimed, tickets_per_claim);
+    });
+    return {first, Kokkos::min(first + tickets_per_claim, ticket_count)};
   }
 
   /// False if the queue is full.

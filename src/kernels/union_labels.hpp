@@ -37,6 +37,16 @@ struct UnionLabels {
     });
   }
 
+  /// Carries on from the bookmark, and clears it.
+  KOKKOS_FUNCTION void reopen(const Start& paused) {
+    start = paused;
+    round = space.bookmark->round;
+    team.once([&] {
+      counters = space.bookmark->counters;
+      space.bookmark->ticket = {};
+    });
+  }
+
   /// Undoes everything since `open`.
   KOKKOS_FUNCTION void close() const {
     team.sync();

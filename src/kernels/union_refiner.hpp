@@ -7,16 +7,6 @@
 
 namespace cycle_enum::detail {
 
-inline constexpr int neither = -1;
-
-/// How far the two sides got.
-struct Growth {
-  Index forward_depth;
-  Index backward_depth;
-  /// The side that had nowhere to go, or `neither`.
-  int exhausted;
-};
-
 template <class Team, bool Ordered>
 class UnionRefiner {
   using Space = UnionSpace<Ordered>;
@@ -27,9 +17,9 @@ class UnionRefiner {
                                const Growth& growth)
       : team_(labels.team), labels_(labels), max_hops_(max_hops), growth_(growth) {}
 
-  /// Leaves the union in the LocalGraph. False if it finds no path.
-  KOKKOS_FUNCTION bool refine() {
-    const int s = growth_.exhausted == backward ? forward : backward;
+  /// Takes the first hop.
+  KOKKOS_FUNCTION void begin() {
+    const int s = side();
     team_.once([&] {
       labels_.counters.vertices = Space::end_slots;
       labels_.counters.frontier = {};
@@ -43,26 +33,38 @@ class UnionRefiner {
       if (arc.ends[s] == s) return keep(arc, s, 1);
       arc.next_in_chain = team_.exchange(node(arc.ends[s]).chain, i + 1);
     });
-    for (Index hop = 2, frontier = 0;
-         (frontier = team_.read(labels_.counters.frontier[1 - hop % 2])) > 0; ++hop) {
-      ++labels_.round;
-      const Index* slots = frontier_after(hop - 1);
-      team_.for_each(frontier, [&](Index i) {
-        if (i == 0) labels_.counters.frontier[1 - hop % 2] = 0;
-        follow_chain(node(slots[i]), s, hop);
-      });
-    }
+  }
+
+  /// Takes hop number `hop`, from 2. False if no vertex is left to take it from.
+  KOKKOS_FUNCTION bool advance(Index hop) {
+    const Index frontier = team_.read(labels_.counters.frontier[1 - hop % 2]);
+    if (frontier == 0) return false;
+    ++labels_.round;
+    const Index* slots = frontier_after(hop - 1);
+    team_.for_each(frontier, [&](Index i) {
+      if (i == 0) labels_.counters.frontier[1 - hop % 2] = 0;
+      follow_chain(node(slots[i]), side(), hop);
+    });
+    return true;
+  }
+
+  /// Leaves the union in the LocalGraph. False if it has no path.
+  KOKKOS_FUNCTION bool finish() {
     team_.for_each(labels_.counters.arcs, [&](Index i) {
       LocalArc& arc = labels_.space.local.arcs[i];
       arc = {node(arc.tail).local - 1, node(arc.head).local - 1, arc.event};
     });
-    return node(1 - s).local != 0;
+    return node(1 - side()).local != 0;
   }
 
  private:
+  /// The side from whose end this search starts.
+  [[nodiscard]] KOKKOS_FUNCTION int side() const {
+    return growth_.exhausted == backward ? forward : backward;
+  }
   [[nodiscard]] KOKKOS_FUNCTION Node& node(Index slot) const { return labels_.node(slot); }
   [[nodiscard]] KOKKOS_FUNCTION Index depth(int s) const {
-    return s == forward ? growth_.forward_depth : growth_.backward_depth;
+    return s == forward ? growth_.ahead.depth : growth_.behind.depth;
   }
 
   /// At most the hops between a node and the end of side `s`.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cycle_enum/kernels/problem.hpp>
+#include <cycle_enum/kernels/rules.hpp>
 
 namespace cycle_enum::detail {
 
@@ -123,6 +124,49 @@ struct UnionCounters {
   Index overflowed;
 };
 
+/// One end's progress through the graph.
+struct Side {
+  static constexpr Index unmeasured = -1;
+
+  Index depth = 0;
+  Index frontier = 1;
+  Index volume = unmeasured;
+  /// The arcs read at earlier depths.
+  Index spent = 0;
+
+  /// An unmeasured frontier is taken to have an arc for each vertex.
+  [[nodiscard]] KOKKOS_FUNCTION Index next_cost() const {
+    return volume == unmeasured ? frontier : volume;
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Index cost() const {
+    return next_cost() == 0 ? 0 : spent + next_cost();
+  }
+};
+
+inline constexpr int neither = -1;
+
+/// How far the search for a union has come.
+struct Growth {
+  /// Two named members, because an indexed pair would leave the registers.
+  Side ahead;
+  Side behind;
+  /// The side that had nowhere to go, or `neither`.
+  int exhausted = neither;
+  /// Repeats of the arc from head to root that were not read.
+  Span left_out;
+  /// The levels that the refiner has done.
+  Index refined = 0;
+};
+
+/// Where a team carries on in the next launch, so that no union makes a launch long.
+struct Bookmark {
+  /// Empty where the team has nothing in hand.
+  Ticket ticket;
+  UnionCounters counters;
+  Growth growth;
+  Index round;
+};
+
 /// What the union is written to.
 struct LocalGraph {
   LocalVertex* vertices;
@@ -136,6 +180,7 @@ struct UnionSpace {
   /// The head and the root have the first two slots, outside the hash table.
   static constexpr Index end_slots = 2;
 
+  Bookmark* bookmark;
   Node* nodes;
   /// By side and the low bits of a vertex: where its last slice began. Neighbouring starts have
   /// nearly the same slices.
@@ -148,7 +193,8 @@ struct UnionSpace {
   LocalGraph local;
 
   KOKKOS_FUNCTION UnionSpace(Carver& carver, const Capacity& capacity)
-      : nodes(carver.take<Node>(std::size_t(capacity.slots) + end_slots)),
+      : bookmark(carver.take<Bookmark>(1)),
+        nodes(carver.take<Node>(std::size_t(capacity.slots) + end_slots)),
         guesses(carver.take<Index>(capacity.team_size == 1 ? 2 * Capacity::guessed_vertices : 0)),
         sieve(carver.take<SieveCell>(capacity.team_size == 1 ? Capacity::sieve_cells : 0)),
         touched(carver.take<Index>(room(capacity))),
@@ -161,6 +207,7 @@ struct UnionSpace {
 
   template <class Team>
   KOKKOS_FUNCTION void clear(const Team& team, const Capacity& capacity) const {
+    if (team.leads()) bookmark->ticket = {};
     team.for_each(capacity.slots + end_slots, [&](Index i) { nodes[i] = {}; });
     if constexpr (Team::alone) {
       team.for_each(2 * Capacity::guessed_vertices, [&](Index i) { guesses[i] = -1; });

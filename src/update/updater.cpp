@@ -105,7 +105,7 @@ class Updater<Exec>::State {
     const UpdateStrategy strategy = query_.tuning.update_strategy;
     if (strategy == UpdateStrategy::incremental) return adjust(forever);
     // A start that is a change costs some tens of times an edge's share of a recount.
-    const bool is_large = std::size_t(batch_size_) > 64 + store_.size() / 48;
+    const bool is_large = std::size_t(batch_size_) > 64 + store_.size() / 24;
     if (strategy == UpdateStrategy::recount || is_large) return recount(forever);
     // Giving up after a third of a recount keeps the worst batch under one and a half. While no
     // recount has been finished, the two take turns with growing limits.

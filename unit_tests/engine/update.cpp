@@ -181,6 +181,20 @@ TYPED_TEST(Updating, ARefusedOrCancelledBatchChangesNothing) {
   }
 }
 
+TYPED_TEST(Updating, ABatchIsCancelledInsideOneUnionAndThenApplied) {
+  const TypeParam exec;
+  constexpr Vertex length = 5000;
+  int calls_left = -1;
+  const Query query{.tuning = {.round_steps = 20, .update_strategy = UpdateStrategy::incremental},
+                    .progress = [&](double done) { return done > 0 || --calls_left != 0; }};
+  Updater<TypeParam> updater(exec, graph_on(exec, ring(length)), query, Histogram{{{length, 1}}});
+  const Changes cut{.deletions = {{0, 1, 0}}};
+  // Progress stays at zero until the one start's union is found.
+  calls_left = 100;
+  EXPECT_FALSE(updater.apply(cut).lost.complete);
+  EXPECT_EQ(updater.apply(cut).lost, (Histogram{{{length, 1}}}));
+}
+
 TYPED_TEST(Updating, RefusesAHistogramThatCannotBelong) {
   const TypeParam exec;
   const auto graph = graph_on(exec, ring(3));
