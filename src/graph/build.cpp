@@ -25,9 +25,11 @@ struct NumberedArc {
   Index event;
 };
 
-struct alignas(16) TimedRow {
+/// Carries all of a row, because fetching a part afterwards would miss the cache each time.
+struct TimedRow {
   Time time;
   Vertex source;
+  Vertex target;
   Index row;
 };
 
@@ -151,6 +153,39 @@ GraphArraysOn<Exec> build_untimed(const Exec& exec, Vertex vertex_count,
   return graph;
 }
 
+/// By time, then descending source. Most files are in the order of time, and few rows are tied.
+template <class Exec>
+void sort_rows(const Exec& exec, ArrayOn<Exec, TimedRow>& rows, Vertex vertex_count,
+               Kokkos::MinMaxScalar<Time> span) {
+  const auto count = static_cast<Index>(rows.size());
+  const ByTime by_time{span.min_val};
+  const auto time_bits = static_cast<int>(std::bit_width(by_time.since_earliest(span.max_val)));
+  auto spare = graph_array<TimedRow>(exec, "spare", count);
+  const std::size_t first_descent = find_first(
+      exec, count,
+      KOKKOS_LAMBDA(std::int64_t i) { return i > 0 && rows(i).time < rows(i - 1).time; });
+  if (first_descent != rows.size()) radix_sort(exec, rows, spare, time_bits, by_time);
+
+  const auto places = graph_array<Index>(exec, "tied_places", count);
+  const Index ties = compact(
+      exec, count,
+      KOKKOS_LAMBDA(std::int64_t i) {
+        return (i > 0 && rows(i - 1).time == rows(i).time) ||
+               (i + 1 < count && rows(i + 1).time == rows(i).time);
+      },
+      KOKKOS_LAMBDA(Index tie, Index i) {
+        spare(tie) = rows(i);
+        places(tie) = i;
+      });
+  auto tied = first_of(spare, ties);
+  auto tied_spare = graph_array<TimedRow>(exec, "spare", ties);
+  radix_sort(exec, tied, tied_spare, bits_for(vertex_count), ByDescendingSource{vertex_count - 1});
+  radix_sort(exec, tied, tied_spare, time_bits, by_time);
+  Kokkos::parallel_for(
+      "cycle_enum::graph::order_ties", indices_below(exec, ties),
+      KOKKOS_LAMBDA(std::int64_t tie) { rows(places(tie)) = tied(tie); });
+}
+
 /// Fills the sources, targets, times and rows of the timeline.
 template <class Exec>
 void number_events(const Exec& exec, const ArrayOn<Exec, const Vertex>& sources,
@@ -160,7 +195,7 @@ void number_events(const Exec& exec, const ArrayOn<Exec, const Vertex>& sources,
   const Index count = compact(
       exec, sources.size(), KOKKOS_LAMBDA(std::int64_t i) { return sources(i) != targets(i); },
       KOKKOS_LAMBDA(Index position, Index i) {
-        rows(position) = {times(i), sources(i), i};
+        rows(position) = {times(i), sources(i), targets(i), i};
       });
   rows = first_of(rows, count);
   graph.self_loop_count = static_cast<Index>(sources.size()) - count;
@@ -173,13 +208,7 @@ void number_events(const Exec& exec, const ArrayOn<Exec, const Vertex>& sources,
         seen.max_val = Kokkos::max(seen.max_val, rows(i).time);
       },
       Kokkos::MinMax<Time>(span));
-  const ByTime by_time{span.min_val};
-  auto spare = graph_array<TimedRow>(exec, "spare", count);
-  radix_sort(exec, rows, spare, bits_for(graph.vertex_count),
-             ByDescendingSource{graph.vertex_count - 1});
-  radix_sort(exec, rows, spare,
-             static_cast<int>(std::bit_width(by_time.since_earliest(span.max_val))), by_time);
-  spare = {};
+  sort_rows(exec, rows, graph.vertex_count, span);
 
   const auto event_sources = graph.timeline.sources = graph_array<Vertex>(exec, "sources", count);
   const auto event_targets = graph.timeline.targets = graph_array<Vertex>(exec, "targets", count);
@@ -190,7 +219,7 @@ void number_events(const Exec& exec, const ArrayOn<Exec, const Vertex>& sources,
       KOKKOS_LAMBDA(std::int64_t event) {
         const TimedRow row = rows(event);
         event_sources(event) = row.source;
-        event_targets(event) = targets(row.row);
+        event_targets(event) = row.target;
         event_times(event) = row.time;
         event_rows(event) = row.row;
       });
@@ -235,14 +264,18 @@ ArrayOn<Exec, Arc> group_events(const Exec& exec, GraphArraysOn<Exec>& graph) {
 
   const auto by_edge = graph.timeline.by_edge = graph_array<Index>(exec, "by_edge", count);
   const auto previous = graph.timeline.previous = graph_array<Index>(exec, "previous", count);
+  Kokkos::deep_copy(exec, previous, -1);
   Index edge_count = 0;
   Kokkos::parallel_reduce(
       "cycle_enum::graph::link_events", indices_below(exec, count),
       KOKKOS_LAMBDA(std::int64_t i, Index & edges) {
         const bool first = starts_edge(events, i);
         by_edge(i) = events(i).event;
-        previous(events(i).event) = first ? -1 : events(i - 1).event;
-        if (first) ++edges;
+        if (first) {
+          ++edges;
+        } else {
+          previous(events(i).event) = events(i - 1).event;
+        }
       },
       edge_count);
 

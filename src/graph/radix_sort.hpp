@@ -64,12 +64,17 @@ struct RadixPass {
   }
 
   KOKKOS_FUNCTION void operator()(Move /*tag*/, int chunk) const {
+    constexpr Index line_of_records = 64 / sizeof(Record) + 1;
+    const auto last = static_cast<Index>(to.size() - 1);
     Index next[max_digits];
     for (int digit = 0; digit < digits; ++digit) next[digit] = runs(digit * chunks + chunk);
     const Index end = begin_of(chunk + 1);
     for (Index i = begin_of(chunk); i < end; ++i) {
       const Record record = from(i);
-      to(next[digit_of(record)]++) = record;
+      const Index place = next[digit_of(record)]++;
+      to(place) = record;
+      // A CPU does not follow so many streams by itself.
+      prefetch(&to(Kokkos::min(place + line_of_records, last)));
     }
   }
 };

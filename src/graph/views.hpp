@@ -1,17 +1,14 @@
 // Short names for the Views and policies that belong to an execution space instance.
 #pragma once
 
+#include <cycle_enum/graph/huge_pages.hpp>
+
 #include <Kokkos_Core.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 namespace cycle_enum::detail {
 
@@ -22,17 +19,6 @@ template <class ExecutionSpace>
 inline constexpr bool runs_on_host =
     Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible;
 
-/// Asks the system to back large host memory with huge pages, which makes first touches and random
-/// reads several times cheaper. Only a hint.
-inline void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  if (std::align(huge_page, huge_page, data, bytes) != nullptr) {
-    madvise(data, bytes - bytes % huge_page, MADV_HUGEPAGE);
-  }
-#endif
-}
-
 template <class T, class ExecutionSpace>
 ArrayOn<ExecutionSpace, T> uninitialized_array(const ExecutionSpace& exec, const std::string& label,
                                                std::size_t size) {
@@ -40,6 +26,11 @@ ArrayOn<ExecutionSpace, T> uninitialized_array(const ExecutionSpace& exec, const
                                    size);
   if constexpr (runs_on_host<ExecutionSpace>) prefer_huge_pages(array.data(), size * sizeof(T));
   return array;
+}
+
+/// Has a CPU fetch memory that it will need soon. A GPU has other threads to run meanwhile.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
+  KOKKOS_IF_ON_HOST((__builtin_prefetch(address);))
 }
 
 /// Host values where `exec` can read them: in place on the host, otherwise a copy.

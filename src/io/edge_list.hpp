@@ -2,6 +2,7 @@
 // text.
 #pragma once
 
+#include <cycle_enum/io/array.hpp>
 #include <cycle_enum/io/read_options.hpp>
 #include <cycle_enum/io/time_format.hpp>
 #include <cycle_enum/io/vertex_names.hpp>
@@ -15,17 +16,6 @@
 #include <vector>
 
 namespace cycle_enum::io {
-
-/// Leaves new elements as they are, so that the threads that fill an array are the first to touch
-/// it.
-template <class T>
-struct UninitializedAllocator : std::allocator<T> {
-  template <class U>
-  void construct(U* /*element*/) {}
-};
-
-template <class T>
-using Array = std::vector<T, UninitializedAllocator<T>>;
 
 /// What became of a file's lines.
 struct RowCounts {

@@ -10,6 +10,7 @@
 #include <charconv>
 #include <cstring>
 #include <limits>
+#include <mutex>
 
 namespace cycle_enum::io {
 namespace {
@@ -35,17 +36,41 @@ std::uint32_t hash_of(const Id& id) {
   return static_cast<std::uint32_t>(scramble(static_cast<std::uint64_t>(id.value))) & ~1U;
 }
 
+template <class Table>
+std::size_t home_of(std::uint32_t hash, const Table& table) {
+  return std::rotr(hash, 1) & (table.size() - 1);
+}
+
+/// Work that waits for memory asks for it this many items early.
+constexpr std::size_t ahead = 16;
+
+/// Inlined, because GCC drops the calls of a function that only prefetches.
+template <class Table>
+[[gnu::always_inline]] inline void prefetch_slots(const Table& table, std::uint32_t hash) {
+  const std::size_t home = home_of(hash, table);
+  __builtin_prefetch(&table[home]);
+  __builtin_prefetch(&table[std::min(home + 3, table.size() - 1)]);
+}
+
+/// The first slot from the hash's own on that is empty or `matches`.
+template <class Table, class Matches>
+inline auto& probe(Table& table, std::uint32_t hash, const Matches& matches) {
+  std::size_t at = home_of(hash, table);
+  while (table[at].key != 0 && !matches(table[at])) at = (at + 1) & (table.size() - 1);
+  return table[at];
+}
+
 struct Ranked {
   std::uint64_t hint;
   std::size_t index;
 };
 
-std::vector<Ranked> sort_ids(std::span<const std::string_view> ids, bool numeric) {
+Array<Ranked> sort_ids(std::span<const std::string_view> ids, bool numeric) {
   std::string_view prefix = ids[0];
   for (const std::string_view id : ids) {
     prefix = {prefix.begin(), std::ranges::mismatch(prefix, id).in1};
   }
-  std::vector<Ranked> order(ids.size());
+  Array<Ranked> order(ids.size());
   const auto less = [&](const Ranked& a, const Ranked& b) {
     return a.hint != b.hint ? a.hint < b.hint : name_less(ids[a.index], ids[b.index], numeric);
   };
@@ -78,62 +103,81 @@ std::vector<Numbering::Key> Numbering::add(Batch batch) {
   std::vector<Key> keys = std::move(batch.keys);
   const std::vector<Id>& ids = batch.ids;
   if (keys.empty()) return keys;
-  // Lookups wait for memory, so each asks early for a later one's slot, and then for its text.
-  constexpr std::size_t ahead = 12;
+  const auto words = static_cast<std::size_t>(std::max(std::ranges::max(keys), 0)) / 64 + 1;
   std::vector<std::uint32_t> hashes(ids.size() + 2 * ahead);
   std::ranges::transform(ids, hashes.begin(), hash_of);
-  const auto words = static_cast<std::size_t>(std::max(std::ranges::max(keys), 0)) / 64 + 1;
-
-  const std::scoped_lock lock(mutex_);
-  if (small_.size() < words) small_.resize(words);
-  std::size_t next = 0;
-  for (Key& key : keys) {
-    if (key >= 0) {
-      small_[static_cast<std::size_t>(key) / 64] |= std::uint64_t{1} << (key % 64);
-      continue;
+  std::vector<Key> found = look_up(ids, hashes);
+  std::vector<std::size_t> unknown;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (found[i] == 0) unknown.push_back(i);
+  }
+  {
+    const std::scoped_lock lock(mutex_);
+    if (small_.size() < words) small_.resize(words);
+    for (std::size_t i = 0; i < keys.size() && keys.size() > ids.size(); ++i) {
+      if (keys[i] >= 0) small_[std::size_t(keys[i]) / 64] |= std::uint64_t{1} << (keys[i] % 64);
     }
-    const std::size_t mask = table_.size() - 1;
-    __builtin_prefetch(&table_[hashes[next + 2 * ahead] & mask]);
-    if (hashes[next + ahead] % 2 != 0)
-      prefetch_text(hashes[next + ahead], ids[next + ahead].text.size());
-    key = look_up(ids[next], hashes[next]);
-    ++next;
+    for (std::size_t i = 0; i < unknown.size(); ++i) {
+      if (i + ahead < unknown.size()) prefetch_slots(table_, hashes[unknown[i + ahead]]);
+      found[unknown[i]] = insert(ids[unknown[i]], hashes[unknown[i]]);
+    }
+  }
+  for (std::size_t i = 0, next = 0; next < found.size(); ++i) {
+    if (keys[i] < 0) keys[i] = found[next++];
   }
   return keys;
 }
 
-void Numbering::prefetch_text(std::uint32_t hash, std::size_t size) const {
-  const std::size_t mask = table_.size() - 1;
-  std::size_t at = hash & mask;
-  while (table_[at].key != 0 && table_[at].hash != hash) at = (at + 1) & mask;
-  if (table_[at].key == 0) return;
-  // Comparing reads a whole vector register's worth, which may reach into the next cache line.
-  __builtin_prefetch(table_[at].text);
-  __builtin_prefetch(table_[at].text + std::max<std::size_t>(size, 63));
+std::vector<Numbering::Key> Numbering::look_up(std::span<const Id> ids,
+                                               std::span<const std::uint32_t> hashes) {
+  std::vector<Key> keys(ids.size());
+  const std::shared_lock lock(mutex_);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    prefetch_slots(table_, hashes[i + 2 * ahead]);
+    if (const char* text = likely_text(hashes[i + ahead])) {
+      // Comparing reads a whole vector register's worth, which may reach into the next cache line.
+      __builtin_prefetch(text);
+      __builtin_prefetch(text + std::max<std::size_t>(ids[i + ahead].text.size(), 63));
+    }
+    keys[i] = slot_of(ids[i], hashes[i]).key;
+  }
+  return keys;
+}
+
+const char* Numbering::likely_text(std::uint32_t hash) {
+  if (hash % 2 == 0) return nullptr;
+  const Slot& slot = probe(table_, hash, [&](const Slot& held) { return held.hash == hash; });
+  return slot.key != 0 ? slot.text : nullptr;
+}
+
+Numbering::Slot& Numbering::slot_of(const Id& id, std::uint32_t hash) {
+  return probe(table_, hash, [&](const Slot& slot) {
+    if (slot.hash != hash) return false;
+    if (id.value >= 0) return slot.value == id.value;
+    return std::strncmp(slot.text, id.text.data(), id.text.size()) == 0 &&
+           slot.text[id.text.size()] == '\0';
+  });
 }
 
 std::string_view Numbering::store(std::string_view id) {
   if (ids_.size() >= std::size_t{max_vertices}) {
     throw FileError(fmt::format("the graph has more than {} vertices", max_vertices));
   }
-  char* copy = static_cast<char*>(storage_.allocate(id.size() + 1, 1));
+  if (storage_.empty() || storage_.back().capacity() - storage_.back().size() <= id.size()) {
+    const std::size_t last = storage_.empty() ? 2048 : storage_.back().capacity();
+    storage_.emplace_back().reserve(2 * last + id.size());
+  }
+  Array<char>& block = storage_.back();
+  block.resize(block.size() + id.size() + 1);
+  char* copy = &block.back() - id.size();
   copy[id.copy(copy, id.size())] = '\0';
   return ids_.emplace_back(copy, id.size());
 }
 
-Numbering::Key Numbering::look_up(const Id& id, std::uint32_t hash) {
-  const auto holds_id = [&](const Slot& slot) {
-    if (id.value >= 0) return slot.value == id.value;
-    return std::strncmp(slot.text, id.text.data(), id.text.size()) == 0 &&
-           slot.text[id.text.size()] == '\0';
-  };
-  const std::size_t mask = table_.size() - 1;
-  std::size_t at = hash & mask;
-  for (; table_[at].key != 0; at = (at + 1) & mask) {
-    if (table_[at].hash == hash && holds_id(table_[at])) return table_[at].key;
-  }
+Numbering::Key Numbering::insert(const Id& id, std::uint32_t hash) {
+  Slot& slot = slot_of(id, hash);
+  if (slot.key != 0) return slot.key;
   const Key key = ~static_cast<Key>(ids_.size());
-  Slot& slot = table_[at];
   slot.hash = hash;
   slot.key = key;
   if (id.value < 0) {
@@ -147,13 +191,9 @@ Numbering::Key Numbering::look_up(const Id& id, std::uint32_t hash) {
 }
 
 void Numbering::grow_table() {
-  std::vector<Slot> larger(2 * table_.size());
-  const std::size_t mask = larger.size() - 1;
+  Array<Slot> larger(2 * table_.size());
   for (const Slot& slot : table_) {
-    if (slot.key == 0) continue;
-    std::size_t at = slot.hash & mask;
-    while (larger[at].key != 0) at = (at + 1) & mask;
-    larger[at] = slot;
+    if (slot.key != 0) probe(larger, slot.hash, [](const Slot&) { return false; }) = slot;
   }
   table_ = std::move(larger);
 }
@@ -178,15 +218,22 @@ VertexNames Numbering::finish() {
   StringTable small_names = rank_small_keys();
   if (ids_.empty()) return {std::move(small_names), true};
 
-  table_ = std::vector<Slot>();
+  table_ = Array<Slot>();
   const bool numeric = std::ranges::all_of(ids_, is_integer);
   for (Vertex v = 0; v < small_names.size(); ++v) store(small_names[v]);
   StringTable names;
-  names.reserve(ids_.size());
+  std::size_t bytes = 0;
+  for (const Array<char>& block : storage_) bytes += block.size();
+  names.reserve(ids_.size(), bytes);
   numbers_.resize(ids_.size());
-  for (const Ranked& ranked : sort_ids(ids_, numeric)) {
-    numbers_[ranked.index] = names.size();
-    names.push_back(ids_[ranked.index]);
+  const Array<Ranked> order = sort_ids(ids_, numeric);
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    if (i + 2 * ahead < order.size()) {
+      __builtin_prefetch(&ids_[order[i + 2 * ahead].index]);
+      __builtin_prefetch(ids_[order[i + ahead].index].data());
+    }
+    numbers_[order[i].index] = names.size();
+    names.push_back(ids_[order[i].index]);
   }
   return {std::move(names), numeric};
 }

@@ -4,14 +4,14 @@
 // id is looked up in a hash table, and its key is negative. finish() then maps keys to numbers.
 #pragma once
 
+#include <cycle_enum/io/array.hpp>
 #include <cycle_enum/io/vertex_names.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <bit>
 #include <cstdint>
-#include <memory_resource>
-#include <mutex>
 #include <optional>
+#include <shared_mutex>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -50,10 +50,13 @@ class Numbering {
     /// The ids that are not their own keys. Until add(), their keys are all -1.
     std::vector<Id> ids;
 
-    void push_back(const Id& id) {
+    [[gnu::always_inline]] void push_back(const Id& id) {
       const bool small = id.value >= 0 && id.value < 100'000'000;
       keys.push_back(small ? static_cast<Key>(id.value) : -1);
-      if (!small) ids.push_back(id);
+      if (small) return;
+      if (ids.empty()) ids.reserve(keys.capacity());
+      // Field by field: copying all of what was just written would wait for the writes.
+      ids.emplace_back(id.value).text = id.text;
     }
   };
 
@@ -83,22 +86,28 @@ class Numbering {
     Key key = 0;
   };
 
-  Key look_up(const Id& id, std::uint32_t hash);
-  void prefetch_text(std::uint32_t hash, std::size_t size) const;
+  /// The keys of the ids that are known, and 0 for the others. Threads do this side by side.
+  std::vector<Key> look_up(std::span<const Id> ids, std::span<const std::uint32_t> hashes);
+  /// The stored text with this hash, if there is one.
+  const char* likely_text(std::uint32_t hash);
+  /// The id's slot, or the empty one where it would go.
+  Slot& slot_of(const Id& id, std::uint32_t hash);
+  Key insert(const Id& id, std::uint32_t hash);
   void grow_table();
   std::string_view store(std::string_view id);
   StringTable rank_small_keys();
 
-  std::mutex mutex_;
+  std::shared_mutex mutex_;
   /// A bit for each small key, and the bits that are set before each word.
   std::vector<std::uint64_t> small_;
   std::vector<Vertex> small_ranks_;
   std::size_t small_count_ = 0;
   /// The other ids, by ~key. To sort them together, finish() appends the small ones.
-  std::vector<std::string_view> ids_;
-  std::vector<Vertex> numbers_;
-  std::vector<Slot> table_ = std::vector<Slot>(1024);
-  std::pmr::monotonic_buffer_resource storage_;
+  Array<std::string_view> ids_;
+  Array<Vertex> numbers_;
+  Array<Slot> table_ = Array<Slot>(1024);
+  /// The ids' texts, in blocks that never move.
+  std::vector<Array<char>> storage_;
 };
 
 }  // namespace cycle_enum::io

@@ -29,6 +29,13 @@ void split(std::string_view line, char separator, std::vector<std::string_view>&
   }
 }
 
+/// False if the quotes may do more than wrap the field.
+bool take_off_quotes(std::string_view& field) {
+  const bool wrapped = field.size() >= 2 && field.starts_with('"') && field.ends_with('"');
+  if (wrapped) field = trimmed(field.substr(1, field.size() - 2));
+  return field.find('"') == std::string_view::npos;
+}
+
 /// As in "1 2 30 # late". The first two fields are ids, whatever they begin with.
 void drop_remark(std::vector<std::string_view>& fields) {
   for (std::size_t i = 2; i < fields.size(); ++i) {
@@ -98,7 +105,7 @@ bool RecordReader::next(Record& record) {
 
     split(line, separator_, record.fields);
     if (std::ranges::any_of(record.fields, [](auto field) { return field.starts_with('"'); })) {
-      split_quoted(line, record);
+      if (!std::ranges::all_of(record.fields, take_off_quotes)) split_quoted(line, record);
     }
     if (separator_ == blanks) {
       drop_remark(record.fields);

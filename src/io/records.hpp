@@ -1,6 +1,8 @@
 // Cuts text into records and their fields. Blank lines are skipped, and fields are trimmed.
 #pragma once
 
+#include <cycle_enum/io/short_number.hpp>
+
 #include <cstdint>
 #include <memory>
 #include <memory_resource>
@@ -44,31 +46,27 @@ class RecordReader {
   /// Returns false at the end. Throws BadValue, with the record's line and text set.
   bool next(Record& record);
 
-  /// The fast way through most large files. Takes the next line only if it is exactly one integer
-  /// for each of `values`, each of at most 18 digits, without a sign or a leading zero.
-  bool next_integers(std::span<std::int64_t> values) {
+  /// The fast way through most large files. Takes the next line only if it is exactly one short
+  /// number for each of `numbers`. Sets the record's line and text, but not its fields.
+  bool next_numbers(std::span<ShortNumber> numbers, Record& record) {
+    // Digits are read a word at a time, which must not pass the end.
+    if (rest_.size() < (numbers.size() + 1) * ShortNumber::most_bytes_read) return false;
     const char* at = rest_.data();
-    if (rest_.empty()) return false;
-    for (std::int64_t& value : values) {
-      if (&value != values.data()) {
+    for (ShortNumber& number : numbers) {
+      if (&number != numbers.data()) {
         if (*at != separator_ && (separator_ != blanks || *at != '\t')) return false;
         ++at;
       }
-      const char* first = at;
-      std::uint64_t sum = 0;
-      for (; is_digit(*at); ++at) sum = sum * 10 + static_cast<unsigned>(*at - '0');
-      if (at == first || at - first > 18 || (*first == '0' && at - first > 1)) return false;
-      value = static_cast<std::int64_t>(sum);
+      if (!number.read(at)) return false;
     }
+    const std::string_view text(rest_.data(), at);
     if (*at == '\r') ++at;
     if (*at != '\n') return false;
     rest_.remove_prefix(static_cast<std::size_t>(at + 1 - rest_.data()));
-    ++line_;
+    record.text = text;
+    record.line = ++line_;
     return true;
   }
-
-  /// The number of the last line taken.
-  [[nodiscard]] std::int64_t line() const { return line_; }
 
  private:
   /// A copy that lives as long as the reader.

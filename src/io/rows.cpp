@@ -20,20 +20,20 @@ class RowParser {
   }
 
   Rows parse(const std::string& file, Numbering& numbering) {
-    std::vector<std::int64_t> values(std::max(layout_.width, layout_.time.value_or(0) + 1));
-    const bool may_be_integers = !layout_.time_format.dates;
+    std::vector<ShortNumber> numbers(std::max(
+        {layout_.width, layout_.time.value_or(0) + 1, layout_.source + 1, layout_.target + 1}));
+    numbers[layout_.source].is_id = numbers[layout_.target].is_id = true;
+    const bool may_be_numbers = !layout_.time_format.dates;
     try {
       while (true) {
-        if (may_be_integers && reader_.next_integers(values))
-          add_integers(values);
+        if (may_be_numbers && reader_.next_numbers(numbers, record_))
+          add_numbers(numbers);
         else if (reader_.next(record_))
           add_record();
         else
           break;
       }
     } catch (const BadValue& error) {
-      if (integers_failed())
-        throw error_at(file, reader_.line(), fmt::to_string(fmt::join(values, " ")), error.what());
       throw error_at(file, record_.line, record_.text, error.what());
     }
     rows_.ends = numbering.add(std::move(ends_));
@@ -54,10 +54,6 @@ class RowParser {
     return text;
   }
 
-  [[nodiscard]] bool integers_failed() const {
-    return record_.line != line_ && line_ == reader_.line();
-  }
-
   /// In a matrix, 007 is the index 7.
   [[nodiscard]] Id matrix_index(const Id& id) const {
     const Decimal index =
@@ -69,11 +65,12 @@ class RowParser {
     return Id(static_cast<std::int64_t>(index.digits));
   }
 
-  void add_event(Id source, Id target, const Decimal& time) {
-    if (layout_.matrix) {
-      source = matrix_index(source);
-      target = matrix_index(target);
-    }
+  [[gnu::always_inline]] void add_row(const Id& source, const Id& target, const Decimal& time) {
+    if (layout_.matrix) return add_event(matrix_index(source), matrix_index(target), time);
+    add_event(source, target, time);
+  }
+
+  [[gnu::always_inline]] void add_event(const Id& source, const Id& target, const Decimal& time) {
     if (source == target) {
       loop_ends_.push_back(source);
       ++rows_.counts.self_loops;
@@ -81,20 +78,22 @@ class RowParser {
     }
     ends_.push_back(source);
     ends_.push_back(target);
-    if (keep_lines_) rows_.lines.push_back(line_);
+    if (keep_lines_) rows_.lines.push_back(record_.line);
     if (!layout_.time) return;
     if (time.places > rows_.time_format.places) {
-      rows_.finest_line = line_;
+      rows_.finest_line = record_.line;
       rows_.time_format.refine(time.places, rows_.times);
     }
-    rows_.times.push_back(rows_.time_format.to_time(time));
+    const bool fits_as_it_is =
+        time.places == rows_.time_format.places && Time(time.digits) == time.digits;
+    rows_.times.push_back(fits_as_it_is ? Time(time.digits) : rows_.time_format.to_time(time));
   }
 
-  void add_integers(std::span<const std::int64_t> values) {
-    line_ = reader_.line();
+  void add_numbers(std::span<const ShortNumber> numbers) {
     ++rows_.counts.rows;
-    add_event(Id(values[layout_.source]), Id(values[layout_.target]),
-              {values[layout_.time.value_or(0)]});
+    const ShortNumber& time = numbers[layout_.time.value_or(0)];
+    add_row(Id(numbers[layout_.source].digits), Id(numbers[layout_.target].digits),
+            {time.digits, time.places});
   }
 
   /// A row with other columns than the first one has is misread more often than not.
@@ -136,7 +135,6 @@ class RowParser {
 
   void add_record() {
     RowCounts& counts = rows_.counts;
-    line_ = record_.line;
     const std::string_view source = record_[layout_.source];
     const std::string_view target = record_[layout_.target];
     if (record_.is_comment()) {
@@ -150,21 +148,19 @@ class RowParser {
     ++counts.rows;
     check_width();
     if (source.empty() || target.empty()) {
-      if (counts.without_an_end++ == 0) counts.first_line_without_an_end = line_;
+      if (counts.without_an_end++ == 0) counts.first_line_without_an_end = record_.line;
       return;
     }
     check_separator(source);
     check_separator(target);
-    add_event(Id(source), Id(target),
-              layout_.time ? rows_.time_format.parse(record_[*layout_.time]) : Decimal());
+    add_row(Id(source), Id(target),
+            layout_.time ? rows_.time_format.parse(record_[*layout_.time]) : Decimal());
   }
 
   const Layout& layout_;
   bool keep_lines_;
   RecordReader reader_;
   Record record_;
-  /// The line of the row in hand.
-  std::int64_t line_ = 0;
   Rows rows_;
   Numbering::Batch ends_;
   /// A self-loop is no event, but its id is a vertex.

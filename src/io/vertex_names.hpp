@@ -29,7 +29,10 @@ class StringTable {
     offsets_.pop_back();
     text_.resize(offsets_.back());
   }
-  void reserve(std::size_t count) { offsets_.reserve(count + 1); }
+  void reserve(std::size_t count, std::size_t bytes = 0) {
+    offsets_.reserve(count + 1);
+    text_.reserve(bytes);
+  }
   [[nodiscard]] Vertex size() const { return static_cast<Vertex>(offsets_.size() - 1); }
   [[nodiscard]] std::string_view operator[](Vertex v) const {
     const std::size_t* offset = offsets_.data() + v;

@@ -264,6 +264,32 @@ TEST(Read, RandomGraphsSurviveEveryForm) {
   }
 }
 
+TEST(Read, PlainAndQuotedNumbersOfEveryLengthAgree) {
+  std::mt19937 random(1);
+  const auto number = [&](std::size_t digits, std::string_view strays) {
+    std::string text;
+    while (text.size() < digits) text += "0012345678999"[random() % 13];
+    if (random() % 2 == 0) text[random() % digits] = strays[random() % strays.size()];
+    return text;
+  };
+  // The last lines of a file, and quoted ones, do not take the fast way.
+  std::string rest;
+  for (int i = 0; i < 50; ++i) rest += "1,2,0\n";
+  int read_whole = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    const std::string id = number(1 + random() % 26, "-./:x");
+    const std::string time = number(1 + random() % 26, "-...:");
+    const auto row = [&](const char* quote) {
+      const std::string events = outcome(
+          fmt::format("from,to,time\n1,2,0\n{0}{1}{0},3,{2}\n{3}", quote, id, time, rest), timed);
+      return events.starts_with("1>2@0") ? events : "refused";
+    };
+    ASSERT_EQ(row(""), row("\"")) << id << " " << time;
+    read_whole += row("") != "refused" ? 1 : 0;
+  }
+  EXPECT_GT(read_whole, 400);
+}
+
 TEST(Read, TheFirstBadRowIsTheOneReported) {
   std::string text;
   for (int line = 1; line <= 5000; ++line) text += line < 3000 ? "1 2 3\n" : "1 2 x\n";
