@@ -80,6 +80,9 @@ std::vector<Shape> make_shapes(Index events) {
   for (Index i = 0; i < events; ++i) builder.add(i % 2, 1 - i % 2);
   shapes.push_back({"one-pair", builder.take(), unbounded_window});
 
+  // A few accounts that trade all the time, in a window of a fixed number of events.
+  shapes.push_back({"busy-edges", builder.uniform(events, events / 4), 1000});
+
   shapes.push_back({"wide-unions", builder.uniform(events, 3), unbounded_window, 10});
   return shapes;
 }

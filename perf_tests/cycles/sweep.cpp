@@ -108,7 +108,11 @@ class Sweep {
       if (!std::regex_search(job.name + "/" + task.name + "/" + task.algorithm, filter_)) continue;
       const std::string row = fmt::format("{},{},{}", job.name, task.name, backend.name());
       if (task.run) {
-        if (!graph) graph = backend.load(job.list);
+        if (!graph) {
+          graph = backend.load(job.list);
+          // Or the first task alone would pay for memory that the process has not had before.
+          graph->count(limited(job.query, settings_->time_limit / 2));
+        }
         Query query = job.query;
         query.algorithm = algorithm_named(task.algorithm);
         const app::Stopwatch clock;

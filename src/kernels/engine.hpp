@@ -51,7 +51,7 @@ class Engine {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::engine");
     status_ = {};
     prepared_ = 0;
-    team_work_ = 0;
+    finding_seconds_ = 0;
     run.launch_share = launch_share_;
     provide_queue(first_queue_bytes(exec_, settings_, starts.count, starts.arcs));
     const auto slab =
@@ -158,8 +158,12 @@ class Engine {
     const std::int64_t work = settings_.tuning.round_steps > 0
                                   ? std::int64_t{8} * team_size * settings_.tuning.round_steps
                                   : run.scaled(work_per_launch<Exec>(team_size));
+    // A bookmark holds one ticket. Those that are claimed together are small.
+    const std::int64_t work_until_pause =
+        per_claim == 1 ? 2 * work : std::numeric_limits<std::int64_t>::max();
     int cleared_teams = tier.cleared_teams;
     for (Index next = 0, paused = 0; (next < tickets.count || paused > 0) && run.goes_on();) {
+      const Kokkos::Timer timer;
       const QueueView queue{device_status_.upload(exec_, &status_, 1),
                             cells_.data(),
                             cells_.size(),
@@ -167,11 +171,12 @@ class Engine {
                             returned,
                             tickets.oversized,
                             std::min<std::size_t>(settings_.memory / 256, 1 << 25)};
-      launch_teams("cycle_enum::find_unions", exec_, tier.teams, team_size,
-                   FindUnions<Exec, Rule>{rule, run.task, tier.capacity, tier.memory.data(),
-                                          tier.bytes_each, cleared_teams, tickets.waiting + next,
-                                          tickets.count - next, per_claim, work, queue},
-                   sizeof(UnionCounters));
+      launch_teams(
+          "cycle_enum::find_unions", exec_, tier.teams, team_size,
+          FindUnions<Exec, Rule>{rule, run.task, tier.capacity, tier.memory.data(), tier.bytes_each,
+                                 cleared_teams, tickets.waiting + next, tickets.count - next,
+                                 per_claim, work, work_until_pause, queue},
+          sizeof(UnionCounters));
       status_ = download(exec_, queue.status);
       paused = status_.paused;
       cleared_teams = std::max(cleared_teams, tier.teams);
@@ -182,12 +187,13 @@ class Engine {
       run.queued = std::max(run.queued, done_before + (tickets.done_after - done_before) *
                                                           (next - paused - status_.oversized) /
                                                           tickets.count);
-      team_work_ += static_cast<double>(status_.work) / tier.teams / team_size;
+      finding_seconds_ += timer.seconds();
       run.work += status_.work;
       after_launch(team_size, run);
-      const bool much_is_left = run.queued < 0.5;
+      const bool much_is_left =
+          run.queued < 0.5 || paused > 0 || (index > 0 && next - status_.oversized < tickets.count);
       if (starts.find_components && much_is_left &&
-          components_pay<Exec>(team_work_, starts.vertices, starts.arcs)) {
+          components_pay(finding_seconds_, starts.vertices, starts.arcs)) {
         rule.components =
             std::exchange(starts.find_components, nullptr)([&] { return run.goes_on(); });
       }
@@ -263,8 +269,8 @@ class Engine {
   QueueStatus status_;
   /// The queued problems whose tables are filled.
   Index prepared_ = 0;
-  /// The arcs that a thread has read so far.
-  double team_work_ = 0;
+  /// Spent on the unions of this run.
+  double finding_seconds_ = 0;
   double launch_share_ = 1;
 };
 

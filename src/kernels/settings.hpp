@@ -76,10 +76,9 @@ std::size_t first_queue_bytes(const Exec& exec, const Settings& settings, Index 
   return std::min({usual, enough, largest_queue_bytes<Exec>(settings)});
 }
 
-/// Whether a thread that has read `work` arcs has spent as long as finding the components takes.
-template <class Exec>
-bool components_pay(double work, Vertex vertices, Index arcs) {
-  return work * (runs_on_host<Exec> ? 0.1 : 8) > double(vertices) + arcs;
+/// Whether a search has taken about as long as finding the components would.
+inline bool components_pay(double seconds, Vertex vertices, Index arcs) {
+  return seconds > 0.0002 + 50e-9 * (double(vertices) + arcs);
 }
 
 }  // namespace cycle_enum::detail

@@ -18,19 +18,19 @@ class UnionFinder {
   using Node = typename Space::Node;
 
  public:
-  /// Once its `effort` passes `most_effort`, it pauses at the end of a level.
+  /// Once its `work` passes `most_work`, it pauses at the end of a level.
   KOKKOS_FUNCTION UnionFinder(const Team& team, const Rule& rule, const Task& task,
                               const Capacity& capacity, const Space& space, UnionCounters& counters,
-                              std::int64_t most_effort)
+                              const std::int64_t& most_work)
       : team_(team),
         rule_(rule),
         task_(task),
         labels_{team, capacity, space, counters},
-        most_effort_(most_effort) {}
+        most_work_(most_work) {}
 
   /// Leaves the union in the space's LocalGraph, and its size in the counters. `resumes` says that
   /// this is the ticket of the space's bookmark.
-  KOKKOS_FUNCTION Found find(Ticket ticket, bool resumes) {
+  KOKKOS_FUNCTION Found find(const Ticket& ticket, bool resumes) {
     Bookmark& bookmark = *labels_.space.bookmark;
     growth_ = {};
     if (resumes) {
@@ -42,7 +42,7 @@ class UnionFinder {
     Found found = growth_.refined > 0 ? Found::cycle_union : grow();
     if (found == Found::cycle_union) found = refine();
     if (found == Found::paused) {
-      team_.once([&] { bookmark = {ticket, labels_.counters, growth_, labels_.round}; });
+      team_.once([&] { bookmark = {true, ticket, labels_.counters, growth_, labels_.round}; });
     } else {
       labels_.close();
     }
@@ -56,13 +56,8 @@ class UnionFinder {
     return ordered ? growth_.left_out.size() : 0;
   }
 
-  /// The arcs read so far, over all starts.
+  /// The arcs read so far, over all starts, and what the threads of narrow levels spent waiting.
   [[nodiscard]] KOKKOS_FUNCTION std::int64_t work() const { return work_; }
-
-  /// The same, and what the threads of a narrow level spent waiting.
-  [[nodiscard]] KOKKOS_FUNCTION std::int64_t effort() const {
-    return work_ + std::int64_t{levels_} * Kokkos::max(team_.size(), 4);
-  }
 
  private:
   template <int S>
@@ -86,6 +81,9 @@ class UnionFinder {
   }
 
   KOKKOS_FUNCTION Found refine() {
+    // Only the depths are still needed. Forgetting the rest frees registers.
+    growth_.ahead = {growth_.ahead.depth};
+    growth_.behind = {growth_.behind.depth};
     UnionRefiner<Team, ordered> refiner(labels_, task_.max_hops, growth_);
     if (growth_.refined == 0) {
       refiner.begin();
@@ -99,8 +97,8 @@ class UnionFinder {
 
   /// Call it after each level.
   KOKKOS_FUNCTION bool must_pause() {
-    ++levels_;
-    return effort() > most_effort_;
+    work_ += Kokkos::max(team_.size(), 4);
+    return work_ > most_work_;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_last_level() const {
@@ -258,9 +256,8 @@ class UnionFinder {
   const Rule& rule_;
   const Task& task_;
   UnionLabels<Team, ordered> labels_;
-  std::int64_t most_effort_;
+  const std::int64_t& most_work_;
   Growth growth_;
-  Index levels_ = 0;
   std::int64_t work_ = 0;
 };
 

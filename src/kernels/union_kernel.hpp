@@ -50,7 +50,9 @@ struct FindUnions {
   const Ticket* tickets;
   Index ticket_count;
   Index tickets_per_claim;
+  /// After so much work a team claims no more tickets, and after so much it leaves a bookmark.
   std::int64_t work_per_team;
+  std::int64_t work_until_pause;
   QueueView queue;
 
   KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
@@ -59,18 +61,15 @@ struct FindUnions {
     auto& counters = team.template shared<UnionCounters>();
     const auto space = lay_out<Space>(spaces + team.id() * space_bytes, capacity);
     if (team.id() >= first_new_team) space.clear(team, capacity);
-    // A bookmark holds one ticket. Those that are claimed together are small.
     UnionFinder<Team<Exec>, Rule> finder(team, rule, task, capacity, space, counters,
-                                         tickets_per_claim == 1
-                                             ? 2 * work_per_team
-                                             : Kokkos::Experimental::finite_max_v<std::int64_t>);
+                                         work_until_pause);
     QueueStatus& status = *queue.status;
     std::uint64_t direct_cycles = 0;
     Span claimed;
-    for (bool resumes = space.bookmark->ticket.id >= 0;; resumes = false) {
-      if (!resumes && claimed.size() == 0) claimed = claim(team, finder.effort());
+    for (bool resumes = space.bookmark->is_set;; resumes = false) {
+      if (!resumes && claimed.size() == 0) claimed = claim(team, finder.work());
       if (!resumes && claimed.size() <= 0) break;
-      const Ticket ticket = resumes ? space.bookmark->ticket : tickets[claimed.begin++];
+      const Ticket& ticket = resumes ? space.bookmark->ticket : tickets[claimed.begin++];
       const Found found = finder.find(ticket, resumes);
       if (found == Found::paused && team.leads()) Kokkos::atomic_inc(&status.paused);
       if (found == Found::too_large && team.leads()) {
@@ -93,9 +92,9 @@ struct FindUnions {
   }
 
   /// The team's next tickets. None once any team has worked long, as one that has paused has.
-  [[nodiscard]] KOKKOS_FUNCTION Span claim(const Team<Exec>& team, std::int64_t effort) const {
+  [[nodiscard]] KOKKOS_FUNCTION Span claim(const Team<Exec>& team, std::int64_t work) const {
     const Index first = team.agree([&] {
-      if (effort > work_per_team) Kokkos::atomic_store(&queue.status->stop, 1);
+      if (work > work_per_team) Kokkos::atomic_store(&queue.status->stop, 1);
       return peek(queue.status->stop) != 0
                  ? ticket_count
                  : Kokkos::atomic_fetch_add(&queue.status->claimed, tickets_per_claim);

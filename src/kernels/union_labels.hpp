@@ -43,7 +43,7 @@ struct UnionLabels {
     round = space.bookmark->round;
     team.once([&] {
       counters = space.bookmark->counters;
-      space.bookmark->ticket = {};
+      space.bookmark->is_set = false;
     });
   }
 

@@ -137,7 +137,7 @@ class UnionRefiner {
   const Team& team_;
   UnionLabels<Team, Ordered>& labels_;
   Index max_hops_;
-  Growth growth_;
+  const Growth& growth_;
 };
 
 }  // namespace cycle_enum::detail

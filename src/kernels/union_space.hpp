@@ -160,7 +160,7 @@ struct Growth {
 
 /// Where a team carries on in the next launch, so that no union makes a launch long.
 struct Bookmark {
-  /// Empty where the team has nothing in hand.
+  bool is_set;
   Ticket ticket;
   UnionCounters counters;
   Growth growth;
@@ -207,7 +207,7 @@ struct UnionSpace {
 
   template <class Team>
   KOKKOS_FUNCTION void clear(const Team& team, const Capacity& capacity) const {
-    if (team.leads()) bookmark->ticket = {};
+    if (team.leads()) bookmark->is_set = false;
     team.for_each(capacity.slots + end_slots, [&](Index i) { nodes[i] = {}; });
     if constexpr (Team::alone) {
       team.for_each(2 * Capacity::guessed_vertices, [&](Index i) { guesses[i] = -1; });

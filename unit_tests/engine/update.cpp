@@ -190,7 +190,7 @@ TYPED_TEST(Updating, ABatchIsCancelledInsideOneUnionAndThenApplied) {
   Updater<TypeParam> updater(exec, graph_on(exec, ring(length)), query, Histogram{{{length, 1}}});
   const Changes cut{.deletions = {{0, 1, 0}}};
   // Progress stays at zero until the one start's union is found.
-  calls_left = 100;
+  calls_left = 20;
   EXPECT_FALSE(updater.apply(cut).lost.complete);
   EXPECT_EQ(updater.apply(cut).lost, (Histogram{{{length, 1}}}));
 }
