@@ -26,7 +26,7 @@ struct ListDepartures {
   Index* list;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, Index& listed, bool final) const {
-    const Span positions = rule.slice(forward, from.vertices[i], {0, infinite});
+    const Span positions = rule.list_of(forward, from.vertices[i]);
     for (Index j = 0; final && list != nullptr && j < positions.size(); ++j) {
       list[listed + j] = rule.arc(forward, positions.begin + j).event;
     }

@@ -38,7 +38,8 @@ class Planner {
     problem.solver = Solver::enumerate;
     if (task_.ordered) {
       if (may_skip_cycles && Kokkos::min(task_.max_hops, vertices_) <= most_levels) {
-        try_merging(problem, number_revisitable());
+        const Index bits = number_revisitable();
+        if (!is_mostly_repeats(bits)) try_merging(problem, bits);
       }
     } else if (may_skip_cycles && is_short(vertices_)) {
       use_closing(problem);
@@ -139,6 +140,46 @@ class Planner {
       return top - notes.by_side[0] < notes.by_side[1] &&
              notes.hops_from_head + graph_.vertices[v].hops <= task_.max_hops - 2;
     });
+  }
+
+  /// Merging pairs each event into a vertex with each one out of it, where enumeration takes an
+  /// edge's events in one pass. So few paths over edges with many events are better enumerated.
+  [[nodiscard]] KOKKOS_FUNCTION bool is_mostly_repeats(Index bits) const {
+    if (arcs_ / 8 < vertices_) return false;
+    // The graph without times, in one word a vertex. Past 64 vertices, several share one.
+    const auto row_of = [](Vertex v) {
+      return v <= local_root ? v : 2 + (v - 2) % (word_bits - 2);
+    };
+    clear_notes();
+    team_.for_each(arcs_, [&](Index i) {
+      const LocalArc arc = graph_.arcs[i];
+      team_.set_bits(graph_.notes[row_of(arc.tail)].by_side[0],
+                     std::uint64_t{1} << row_of(arc.head));
+    });
+    const float paths = estimate_paths();
+    team_.sync();
+    // Merging does its work once for each set of used vertices.
+    const float sets = Kokkos::min(Kokkos::sqrt(paths), float(1 << Kokkos::min(bits, 10)));
+    return paths / sets < static_cast<float>(arcs_) / 4;
+  }
+
+  /// Knuth's estimate (Math. Comp. 1975) of the size of a search, from a few random paths.
+  [[nodiscard]] KOKKOS_FUNCTION float estimate_paths() const {
+    constexpr int probes = 16;
+    constexpr float plenty = 1e12F;
+    float sum = 1;
+    for (int probe = 0; probe < probes && sum < plenty; ++probe) {
+      BitSet<1> used = BitSet<1>::of(local_root);
+      float ways = 1;
+      for (Index row = local_head, hop = 1; hop < task_.max_hops && sum < plenty; ++hop) {
+        const BitSet<1> next = BitSet<1>{{graph_.notes[row].by_side[0]}} - used;
+        if (next.empty()) break;
+        sum += ways *= static_cast<float>(next.size());
+        row = next.nth(static_cast<std::uint32_t>(scramble(probe * word_bits + hop)) % next.size());
+        used = used | BitSet<1>::of(row);
+      }
+    }
+    return sum / probes;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_kept(Vertex v) const {

@@ -1,6 +1,7 @@
 // Which arcs the paths of a start may use. A rule has:
 //   ordered                       whether a path's events must increase in time
 //   has_repeats                   whether it offers repeated_replies and skipping
+//   has_edge_arcs                 whether it offers resolve
 //   has_parts                     whether its starts may have a Part
 //   screen(i, cursor)             start i, or nothing if a glance shows that it has no cycle; the
 //                                 cursor, at first 0, is kept from one start to the next
@@ -8,6 +9,8 @@
 //   slice(side, vertex, events)   the positions of a vertex's arcs within a range of events; it
 //                                 may be given a guess at the first
 //   arc(side, position)           the arc at a position
+//   resolve(start, side, from, arc)  for an allowed arc whose event is negative: the event, or -1
+//   prefetch(side, vertex, stage) hints that `slice` will be called: stage 0, and later stage 1
 //   allows(start, arc)            whether the start may use it
 #pragma once
 
@@ -60,6 +63,7 @@ struct Components {
 struct StaticRule {
   static constexpr bool ordered = false;
   static constexpr bool has_repeats = false;
+  static constexpr bool has_edge_arcs = false;
   static constexpr bool has_parts = false;
   /// The rank of a vertex that lacks in- or out-edges.
   static constexpr std::uint32_t trimmed = 0xffffffff;
@@ -107,6 +111,9 @@ struct StaticRule {
   [[nodiscard]] KOKKOS_FUNCTION Span slice(int side, Vertex vertex, Span /*events*/ = {},
                                            Index /*guess*/ = -1) const {
     return {offsets[side][vertex], offsets[side][vertex + 1]};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(int side, Vertex vertex, int stage) const {
+    detail::prefetch(stage == 0 ? offsets[side] + vertex : neighbors[side] + offsets[side][vertex]);
   }
   [[nodiscard]] KOKKOS_FUNCTION Incidence arc(int side, Index position) const {
     return {0, neighbors[side][position]};

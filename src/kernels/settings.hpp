@@ -78,7 +78,7 @@ std::size_t first_queue_bytes(const Exec& exec, const Settings& settings, Index 
 
 /// Whether a search has taken about as long as finding the components would.
 inline bool components_pay(double seconds, Vertex vertices, Index arcs) {
-  return seconds > 0.0002 + 50e-9 * (double(vertices) + arcs);
+  return seconds > 0.0002 + 120e-9 * (double(vertices) + arcs);
 }
 
 }  // namespace cycle_enum::detail

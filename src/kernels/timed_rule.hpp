@@ -9,7 +9,8 @@ namespace cycle_enum::detail {
 template <bool Ordered>
 struct TimedRule {
   static constexpr bool ordered = Ordered;
-  static constexpr bool has_repeats = true;
+  static constexpr bool has_repeats = Ordered;
+  static constexpr bool has_edge_arcs = !Ordered;
   static constexpr bool has_parts = false;
 
   Kokkos::Array<const Index*, 2> offsets;
@@ -22,6 +23,7 @@ struct TimedRule {
   const Index* edge_offsets;
   const Index* by_edge;
   Index event_count;
+  Index edge_count;
   Duration window;
   /// If not null, start i is the event chosen[i].
   const Index* chosen = nullptr;
@@ -46,6 +48,7 @@ struct TimedRule {
         edge_offsets(graph.timeline().edge_offsets.data()),
         by_edge(graph.timeline().by_edge.data()),
         event_count(graph.event_count()),
+        edge_count(graph.edge_count()),
         window(width) {}
 
   [[nodiscard]] KOKKOS_FUNCTION bool in_reach(Index earlier, Index later) const {
@@ -85,10 +88,10 @@ struct TimedRule {
     return bisect(list, [&](Index at) { return entries[side][at].event <= event; });
   }
 
-  /// Whether a list has an event in the window after `event`.
-  [[nodiscard]] KOKKOS_FUNCTION bool goes_on(int side, Span list, Index event) const {
+  /// Whether a list has an event after `event` and before `end`.
+  [[nodiscard]] KOKKOS_FUNCTION bool goes_on(int side, Span list, Index event, Index end) const {
     const Index next = first_after(side, list, event);
-    return next < list.end && in_reach(event, entries[side][next].event);
+    return next < list.end && entries[side][next].event < end;
   }
 
   /// `cursor` is the end of an earlier start's window.
@@ -99,26 +102,37 @@ struct TimedRule {
 
   [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i, Index& cursor) const {
     const Index event = chosen != nullptr ? chosen[i] : i;
-    if (Ordered && groups) return screen_group(event, cursor);
+    if (chosen == nullptr) prefetch_ends(event);
+    const Index end = window_end(event, cursor);
+    if (Ordered && groups) return screen_group(event, end);
     if (!surrounds) {
       const Span out = list_of(forward, targets[event]);
       const Span in = list_of(backward, sources[event]);
+      const auto leaves = [&] { return goes_on(forward, out, event, end); };
+      const auto returns = [&] { return goes_on(backward, in, event, end); };
       // The shorter list is the cheaper to search and the likelier to fail.
-      const bool hopeful = out.size() < in.size()
-                               ? goes_on(forward, out, event) && goes_on(backward, in, event)
-                               : goes_on(backward, in, event) && goes_on(forward, out, event);
+      const bool hopeful = out.size() < in.size() ? leaves() && returns() : returns() && leaves();
       if (!hopeful || banned.has(sources[event]) || banned.has(targets[event])) return {};
     }
-    return {event, window_end(event, cursor)};
+    return {event, end};
+  }
+
+  /// Of the events that will be screened soon.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_ends(Index event) const {
+    constexpr Index ahead = 8;
+    for (int stage = 0; stage < 2 && event < event_count - 2 * ahead; ++stage) {
+      const Index later = event + (2 - stage) * ahead;
+      prefetch(backward, sources[later], stage);
+      prefetch(forward, groups ? sources[later] : targets[later], stage);
+    }
   }
 
   /// The group that `event` is the first of, if any.
-  [[nodiscard]] KOKKOS_FUNCTION Ticket screen_group(Index event, Index& cursor) const {
+  [[nodiscard]] KOKKOS_FUNCTION Ticket screen_group(Index event, Index end) const {
     const Span in = list_of(backward, sources[event]);
     const auto arrival = [&](Index at) { return entries[backward][at].event; };
     const Index first = first_after(backward, in, event);
-    if (first == in.end || !in_reach(event, arrival(first))) return {};
-    const Index end = window_end(event, cursor);
+    if (first == in.end || arrival(first) >= end) return {};
     const Index too_late = gallop({first, in.end}, [&](Index at) { return arrival(at) < end; });
     const Index last = arrival(too_late - 1);
 
@@ -130,7 +144,7 @@ struct TimedRule {
       return departure(at) < last &&
              (too_late == in.end || !in_reach(departure(at), arrival(too_late)));
     });
-    if (stop == next && !goes_on(forward, list_of(forward, targets[event]), event)) return {};
+    if (stop == next && !goes_on(forward, list_of(forward, targets[event]), event, end)) return {};
     return {event, last + 1, departure(stop - 1) + 1};
   }
 
@@ -152,17 +166,45 @@ struct TimedRule {
     const Index end = offsets[side][vertex + 1];
     const Index first = bisect_near({offsets[side][vertex], end}, guess,
                                     [&](Index at) { return list[at].event < events.begin; });
-    return {first, bisect_near({first, end}, first,
-                               [&](Index at) { return list[at].event < events.end; })};
+    const Span positions{first, bisect_near({first, end}, first,
+                                            [&](Index at) { return list[at].event < events.end; })};
+    // Where the events are mostly repeats it is quicker to ask each edge. Those positions are
+    // negative.
+    constexpr Index events_per_bisection = 6;
+    if (Ordered || surrounds || positions.size() < 4 * events_per_bisection) return positions;
+    const Span all = edges.slice(side, vertex);
+    return positions.size() / events_per_bisection > all.size()
+               ? Span{all.begin - edge_count, all.end - edge_count}
+               : positions;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(int side, Vertex vertex, int stage) const {
+    if (stage == 0) return detail::prefetch(offsets[side] + vertex);
+    const Span list = list_of(side, vertex);
+    detail::prefetch(entries[side] + list.begin);
+    detail::prefetch(entries[side] + list.begin + list.size() / 2);
+    detail::prefetch(entries[side] + list.end);
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Incidence arc(int side, Index position) const {
+    if (!Ordered && position < 0) return {position, edges.neighbors[side][position + edge_count]};
     return entries[side][position];
+  }
+
+  /// The edge's first event in the window.
+  [[nodiscard]] KOKKOS_FUNCTION Index resolve(const Start& start, int side, Vertex from,
+                                              Incidence arc) const {
+    const Index edge =
+        side == forward ? arc.event + edge_count : edges.edge_between(arc.neighbor, from);
+    const Span all{edge_offsets[edge], edge_offsets[edge + 1]};
+    const Index first = bisect(all, [&](Index i) { return by_edge[i] < start.window.begin; });
+    return first < all.end && by_edge[first] < start.window.end ? by_edge[first] : -1;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION bool allows(const Start& start, Incidence arc) const {
     // Where order plays no part, an edge's first event in the window stands for the edge.
-    const bool is_first = Ordered || surrounds || previous[arc.event] < start.window.begin;
+    const bool is_first = Ordered || surrounds || edge_count == event_count || arc.event < 0 ||
+                          previous[arc.event] < start.window.begin;
     const bool is_free = !banned.has(arc.neighbor);
     return components.may_join(arc.neighbor, start.root) & is_free & is_first;
   }

@@ -53,7 +53,7 @@ class UnionFinder {
 
   /// The last start's cycles of two events that its union does not hold.
   [[nodiscard]] KOKKOS_FUNCTION Index cycles_left_out() const {
-    return ordered ? growth_.left_out.size() : 0;
+    return Rule::has_repeats ? growth_.left_out.size() : 0;
   }
 
   /// The arcs read so far, over all starts, and what the threads of narrow levels spent waiting.
@@ -160,8 +160,7 @@ class UnionFinder {
   KOKKOS_FUNCTION Index without_repeats(Index volume) {
     if constexpr (Rule::has_repeats) {
       constexpr Index many = 256;
-      const bool needs_each = task_.goal == (ordered ? Goal::cycles : Goal::unions);
-      if (side<S>().depth > 0 || volume < many || needs_each) return volume;
+      if (side<S>().depth > 0 || volume < many || task_.goal == Goal::cycles) return volume;
       const Span repeats = rule_.repeated_replies(labels_.start);
       if (repeats.size() < many) return volume;
       growth_.left_out = repeats;
@@ -175,6 +174,10 @@ class UnionFinder {
   KOKKOS_FUNCTION Index measure(Index frontier) {
     FrontierSlice* slices = labels_.space.slices[S];
     work_ += frontier;
+    if (Team::alone && !labels_.capacity.direct) {
+      for (Index i = 1; i < Kokkos::min(frontier, 256); ++i)
+        rule_.prefetch(S, node(labels_.space.frontier[S][i]).vertex_plus_one - 1, 1);
+    }
     team_.for_each(frontier, [&](Index i) {
       const Index slot = labels_.space.frontier[S][i];
       const Span events = unread<S>(node(slot));
@@ -223,6 +226,12 @@ class UnionFinder {
 
   template <int S>
   KOKKOS_FORCEINLINE_FUNCTION void visit(Index from, Incidence arc, Index hop, bool last) {
+    if constexpr (Rule::has_edge_arcs) {
+      if (arc.event < 0) {
+        arc.event = rule_.resolve(labels_.start, S, node(from).vertex_plus_one - 1, arc);
+        if (arc.event < 0) return;
+      }
+    }
     const Part& part = labels_.start.part;
     if (Rule::has_parts && hop == 1 && !part.has(S, arc.neighbor)) return;
     Index slot = 1 - S;
@@ -244,6 +253,7 @@ class UnionFinder {
     candidate.ends[1 - S] = slot;
     Node& to = node(slot);
     if (!last) labels_.mark_reached(arc.neighbor, S);
+    if (!last) rule_.prefetch(S, arc.neighbor, 0);
     team_.note(labels_.counters.met, to.level[1 - S] != 0);
     bool improved = team_.claim(to.level[S], hop + 1) == 0;
     if constexpr (ordered)

@@ -70,6 +70,7 @@ struct FindUnions {
       if (!resumes && claimed.size() == 0) claimed = claim(team, finder.work());
       if (!resumes && claimed.size() <= 0) break;
       const Ticket& ticket = resumes ? space.bookmark->ticket : tickets[claimed.begin++];
+      if (Team<Exec>::alone && !capacity.direct) prefetch_ends(claimed);
       const Found found = finder.find(ticket, resumes);
       if (found == Found::paused && team.leads()) Kokkos::atomic_inc(&status.paused);
       if (found == Found::too_large && team.leads()) {
@@ -100,6 +101,16 @@ struct FindUnions {
                  : Kokkos::atomic_fetch_add(&queue.status->claimed, tickets_per_claim);
     });
     return {first, Kokkos::min(first + tickets_per_claim, ticket_count)};
+  }
+
+  /// Most starts end within a hop or two, and would spend that time waiting for memory.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_ends(Span claimed) const {
+    for (int stage = 0; stage < 2; ++stage) {
+      if (claimed.size() <= 2 * (1 - stage)) continue;
+      const Start start = rule.open(tickets[claimed.begin + 2 * (1 - stage)]);
+      rule.prefetch(forward, start.head, stage);
+      rule.prefetch(backward, start.root, stage);
+    }
   }
 
   /// False if the queue is full.

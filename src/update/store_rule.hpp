@@ -13,6 +13,7 @@ namespace cycle_enum::detail {
 struct StoreRule {
   static constexpr bool ordered = false;
   static constexpr bool has_repeats = false;
+  static constexpr bool has_edge_arcs = false;
   static constexpr bool has_parts = true;
 
   StoreView store;
@@ -52,6 +53,11 @@ struct StoreRule {
                                            Index /*guess*/) const {
     const Span all = store.lists[list_at(vertex, side)];
     return timed ? store.around(all, store.changes[change.begin].event.time, window) : all;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(int side, Vertex vertex, int stage) const {
+    const Span* list = store.lists + list_at(vertex, side);
+    stage == 0 ? detail::prefetch(list) : detail::prefetch(store.pool + list->begin);
   }
 
   /// In the timed modes the event is the position plus one. Otherwise it is StoredArc::copies.

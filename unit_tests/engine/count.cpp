@@ -176,6 +176,17 @@ TYPED_TEST(Counting, SmallComponentsInALargeAcyclicGraph) {
   EXPECT_EQ(count_on<TypeParam>(rows), (Histogram{{{2, n / 10}, {3, n / 10}}}));
 }
 
+TYPED_TEST(Counting, EveryEdgeIsBusy) {
+  Random random(2);
+  for (const Vertex vertices : {3, 5, 7}) {
+    const Rows rows = random_graph(random, vertices, 900, 300);
+    for (const Mode mode : {Mode::time_window, Mode::temporal}) {
+      const Query query{.mode = mode, .window = mode == Mode::temporal ? 50U : 110U};
+      EXPECT_EQ(count_on<TypeParam>(rows, query), expected_count(rows, query, Algorithm::johnson));
+    }
+  }
+}
+
 TYPED_TEST(Counting, ABusyPairAmongOtherEdges) {
   Random random(1);
   Rows rows = random_graph(random, 5, 40, 1000);
