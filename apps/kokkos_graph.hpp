@@ -7,6 +7,7 @@
 #include <cycle_enum/bfs.hpp>
 #include <cycle_enum/count.hpp>
 #include <cycle_enum/graph.hpp>
+#include <cycle_enum/kernels/buffer.hpp>
 #include <cycle_enum/list.hpp>
 #ifdef CYCLE_ENUM_HAS_KERNELS
 #include <cycle_enum/spgemm.hpp>
@@ -93,26 +94,17 @@ class KokkosGraph final : public LoadedGraph {
   }
 
   /// `view` is contiguous, of any rank.
-  template <class View, class T>
-  void download(const View& view, std::vector<T>& copy) const {
-    copy.resize(view.size());
-    Kokkos::deep_copy(exec_, Kokkos::View<T*, Kokkos::HostSpace>(copy.data(), copy.size()),
-                      Kokkos::View<const T*, MemorySpace>(view.data(), view.size()));
-    exec_.fence("cycle_enum::app::download");
-  }
-
   template <class View>
   auto download(const View& view) const {
-    std::vector<typename View::non_const_value_type> copy;
-    download(view, copy);
-    return copy;
+    return detail::to_host(exec_, view);
   }
 
   /// In place if the host can read `view`, otherwise in `copy`.
   template <class View>
   std::span<const Index> on_host(const View& view, std::vector<Index>& copy) const {
     if (detail::runs_on_host<ExecutionSpace>) return {view.data(), view.size()};
-    download(view, copy);
+    copy.resize(view.size());
+    detail::download(exec_, view.data(), copy.data(), copy.size());
     return copy;
   }
 

@@ -2,6 +2,7 @@
 // backend or the number of threads, and the time does not depend on the degrees.
 #include <cycle_enum/graph/build.hpp>
 #include <cycle_enum/graph/check.hpp>
+#include <cycle_enum/graph/compact.hpp>
 #include <cycle_enum/graph/instantiate.hpp>
 #include <cycle_enum/graph/radix_sort.hpp>
 #include <cycle_enum/graph/rows.hpp>
@@ -79,21 +80,6 @@ ArrayOn<Exec, T> graph_array(const Exec& exec, const char* name, std::size_t siz
 template <class Array>
 Array first_of(const Array& array, Index count) {
   return Kokkos::subview(array, Kokkos::make_pair(Index{0}, count));
-}
-
-/// Calls store(position, i) for each i that keep(i) selects, in order, and returns their number.
-template <class Exec, class Keep, class Store>
-Index compact(const Exec& exec, std::size_t count, const Keep& keep, const Store& store) {
-  Index kept = 0;
-  Kokkos::parallel_scan(
-      "cycle_enum::graph::compact", indices_below(exec, count),
-      KOKKOS_LAMBDA(std::int64_t i, Index & position, bool final) {
-        if (!keep(i)) return;
-        if (final) store(position, static_cast<Index>(i));
-        ++position;
-      },
-      kept);
-  return kept;
 }
 
 template <class Records>

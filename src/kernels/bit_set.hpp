@@ -1,25 +1,11 @@
 // A set of a cycle union's vertices, in a few machine words.
 #pragma once
 
-#include <Kokkos_BitManipulation.hpp>
-#include <Kokkos_Core.hpp>
-
-#include <cstdint>
+#include <cycle_enum/kernels/words.hpp>
 
 namespace cycle_enum::detail {
 
-inline constexpr int word_bits = 64;
 inline constexpr int widest_set_words = 8;
-
-template <class Word>
-KOKKOS_INLINE_FUNCTION int count_bits(Word word) {
-  return Kokkos::Experimental::popcount_builtin(word);
-}
-
-template <class Word>
-KOKKOS_INLINE_FUNCTION int lowest_bit(Word word) {
-  return Kokkos::Experimental::countr_zero_builtin(word);
-}
 
 /// Every loop runs over all the words, so that they unroll and stay in registers.
 template <int Words>

@@ -6,6 +6,7 @@
 #include <cycle_enum/kernels/prepare.hpp>
 #include <cycle_enum/kernels/searcher.hpp>
 #include <cycle_enum/kernels/settings.hpp>
+#include <cycle_enum/kernels/starts.hpp>
 #include <cycle_enum/kernels/union_kernel.hpp>
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>
@@ -62,7 +63,8 @@ class Engine {
       const Index count = std::min(slab, starts.count - first);
       Ticket* waiting = tickets;
       Ticket* oversized = tickets + size;
-      Index left = screen(rule, first, count, run.shard, oversized, waiting);
+      Index left =
+          screen_starts(exec_, rule, {first, first + count}, run.shard, oversized, waiting);
       first += count;
       // A GPU with room to give each start a large team has no use for small ones.
       const bool are_few = !runs_on_host<Exec> && left <= teams_for_large_starts();
@@ -104,19 +106,6 @@ class Engine {
 
   [[nodiscard]] int teams_of(int team_size) const {
     return settings_.tuning.teams > 0 ? settings_.tuning.teams : resident_teams(exec_, team_size);
-  }
-
-  template <class Rule>
-  Index screen(const Rule& rule, Index first, Index count, Shard shard, Ticket* scratch,
-               Ticket* packed) const {
-    constexpr Index block = runs_on_host<Exec> ? 256 : 1;
-    Kokkos::parallel_for("cycle_enum::screen_starts",
-                         indices_below(exec_, (count + block - 1) / block),
-                         ScreenStarts<Rule>{rule, {first, first + count}, block, shard, scratch});
-    Index kept = 0;
-    Kokkos::parallel_scan("cycle_enum::pack_starts", indices_below(exec_, count),
-                          PackTickets{scratch, packed}, kept);
-    return kept;
   }
 
   template <bool Ordered>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cycle_enum/cycle.hpp>
+#include <cycle_enum/graph/compact.hpp>
 #include <cycle_enum/kernels/buffer.hpp>
 #include <cycle_enum/kernels/timed_rule.hpp>
 #include <cycle_enum/query.hpp>
@@ -65,16 +66,8 @@ struct SelectCycles {
   }
 };
 
-struct PackPositions {
-  using value_type = Index;
-  const Index* selected;
-  Index* packed;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t i, Index& kept, bool final) const {
-    if (selected[i] < 0) return;
-    if (final) packed[kept] = selected[i];
-    ++kept;
-  }
+struct IsPosition {
+  KOKKOS_FUNCTION bool operator()(Index position) const { return position >= 0; }
 };
 
 template <class Exec>
@@ -84,9 +77,8 @@ class Selection {
  public:
   Selection(const Graph<Space>& graph, const Query& query, VertexSet through)
       : selects_all_(query.mode == Mode::simple || (!query.distinct && through.size == 0)),
-        selector_{TimedRule<false>(graph, query.window),
-
-                  through, query.distinct, query.mode == Mode::temporal} {}
+        selector_{TimedRule<false>(graph, query.window), through, query.distinct,
+                  query.mode == Mode::temporal} {}
 
   CycleBatch<Space> select(const Exec& exec, const CycleBatch<Space>& batch) {
     if (selects_all_) return batch;
@@ -94,9 +86,7 @@ class Selection {
     Index* packed = selected + batch.size();
     Kokkos::parallel_for("cycle_enum::select_cycles", indices_below(exec, batch.size()),
                          SelectCycles<Space>{selector_, batch, selected});
-    Index kept = 0;
-    Kokkos::parallel_scan("cycle_enum::pack_cycles", indices_below(exec, batch.size()),
-                          PackPositions{selected, packed}, kept);
+    const Index kept = pack(exec, selected, batch.size(), packed, IsPosition{});
     return {Kokkos::View<const Index*, Space>(packed, kept), batch.words};
   }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/kernels/words.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -30,12 +31,6 @@ using TeamPolicy = Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>,
                                       Kokkos::LaunchBounds<largest_team, 1>>;
 template <class Exec>
 using Member = typename TeamPolicy<Exec>::member_type;
-
-/// Reads what another team may be writing.
-template <class T>
-KOKKOS_INLINE_FUNCTION T peek(const T& shared) {
-  return *static_cast<const volatile T*>(&shared);
-}
 
 template <class Exec, bool Alone = works_alone<Exec>>
 class Team {

@@ -147,37 +147,4 @@ struct FindUnions {
   }
 };
 
-/// Gives each start of a slab its ticket, or an empty one.
-template <class Rule>
-struct ScreenStarts {
-  Rule rule;
-  Span starts;
-  Index block;
-  Shard shard;
-  Ticket* tickets;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t b) const {
-    const auto first = static_cast<Index>(b * block);
-    Index cursor = 0;
-    for (Index i = first; i < Kokkos::min(first + block, starts.size()); ++i) {
-      const Ticket ticket = rule.screen(starts.begin + i, cursor);
-      // Heavy starts come in runs, which a hash spreads over the shards.
-      const bool ours = shard.count == 1 || int(scramble(ticket.id) % shard.count) == shard.index;
-      tickets[i] = ours ? ticket : Ticket{};
-    }
-  }
-};
-
-struct PackTickets {
-  using value_type = Index;
-  const Ticket* screened;
-  Ticket* packed;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t i, Index& kept, bool final) const {
-    if (screened[i].id < 0) return;
-    if (final) packed[kept] = screened[i];
-    ++kept;
-  }
-};
-
 }  // namespace cycle_enum::detail

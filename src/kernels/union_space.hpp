@@ -2,6 +2,7 @@
 // start leaves it as it found it, so a start costs only what it touches.
 #pragma once
 
+#include <cycle_enum/kernels/frontier.hpp>
 #include <cycle_enum/kernels/problem.hpp>
 #include <cycle_enum/kernels/rules.hpp>
 
@@ -59,52 +60,6 @@ struct CandidateArc {
   int side;
   Index next_in_chain;
 };
-
-/// The arcs of one frontier vertex.
-struct FrontierSlice {
-  Index slot;
-  Span positions;
-  /// The sum of the sizes of the slices before it.
-  Index offset;
-  Index scanned;
-};
-
-/// Calls `take(slot, arc)` for the arcs of some slices that pass a test, and ends with a barrier.
-template <class Team, class ArcAt, class Passes, class Take>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_passing(const Team& team, const FrontierSlice* slices,
-                                                  Index count, Index volume, const ArcAt& arc_at,
-                                                  const Passes& passes, const Take& take) {
-  if constexpr (Team::alone) {
-    // The test is a toss-up, so those that pass are gathered without a branch.
-    constexpr Index room = 128;
-    Kokkos::Array<Index, room> slots;
-    Kokkos::Array<decltype(arc_at(0)), room> arcs;
-    Index gathered = 0;
-    const auto flush = [&] {
-      for (Index i = 0; i < gathered; ++i) take(slots[i], arcs[i]);
-      gathered = 0;
-    };
-    for (Index i = 0; i < count; ++i) {
-      const FrontierSlice slice = slices[i];
-      for (Index at = slice.positions.begin; at < slice.positions.end; ++at) {
-        const auto arc = arc_at(at);
-        slots[gathered] = slice.slot;
-        arcs[gathered] = arc;
-        gathered += passes(arc) ? 1 : 0;
-        if (gathered == room) flush();
-      }
-    }
-    flush();
-  } else {
-    // An arc for each thread, however the arcs are spread over the slices.
-    team.for_each(volume, [&](Index i) {
-      const FrontierSlice& slice =
-          slices[bisect({1, count}, [&](Index s) { return slices[s].offset <= i; }) - 1];
-      const auto arc = arc_at(slice.positions.begin + i - slice.offset);
-      if (passes(arc)) take(slice.slot, arc);
-    });
-  }
-}
 
 /// Per vertex of a local problem, while its solver is chosen.
 struct VertexNotes {

@@ -118,6 +118,21 @@ TEST_F(Program, TakesTheOldToolsSpellings) {
             all_three);
 }
 
+TEST_P(OnEachBackend, AKillDuringAWriteLeavesTheOldFile) {
+  folder_.write("cycles.txt", "old\n");
+  const Outcome killed =
+      shell("\"$P\" endless.txt --task list --output cycles.txt" + backend() +
+            "&\nuntil [[ -n $(find . -name '*.tmp' -size +0) ]]; do kill -0 $! || exit; done; "
+            "kill -KILL $!; wait $!");
+  EXPECT_EQ(killed.status, 128 + SIGKILL);
+  EXPECT_EQ(folder_.read("cycles.txt"), "old\n");
+}
+
+TEST_F(Program, FarMoreThreadsThanCoresCountTheSame) {
+  EXPECT_EQ(output("endless.txt --max-cycle-length 4 --threads 97"),
+            histogram("2, 1770\n3, 68440\n4, 2925810\n", 2'996'020));
+}
+
 TEST_F(Program, TuningFlagsLeaveTheResultAlone) {
   EXPECT_EQ(
       output("g.txt --memory-limit 1.5MiB --scheduler naive -a johnson --kokkos-num-threads=1"),

@@ -40,7 +40,7 @@ struct BatchState {
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Worker& /*worker*/, Vertex from, Vertex to,
                                               Distance /*depth*/) const {
     const Word arriving = seen[from];
-    return (arriving & ~peek(next + to)) != 0 && Worker::fetch_or(next + to, arriving) == seen[to];
+    return (arriving & ~peek(next[to])) != 0 && Worker::fetch_or(next + to, arriving) == seen[to];
   }
 
   /// Returns the searches that have just reached v.
@@ -137,8 +137,8 @@ struct BatchLongLists {
   template <class Worker>
   KOKKOS_FUNCTION void operator()(const Worker& worker) const {
     queues.serve(worker, sizes, rows, lane_edges, [&](Vertex v, Slice edges) {
-      const Word reached = state.gather(rows.neighbors, edges, peek(state.next + v), active);
-      if ((reached & ~peek(state.next + v)) != 0) Worker::fetch_or(state.next + v, reached);
+      const Word reached = state.gather(rows.neighbors, edges, peek(state.next[v]), active);
+      if ((reached & ~peek(state.next[v])) != 0) Worker::fetch_or(state.next + v, reached);
     });
   }
 };

@@ -24,8 +24,8 @@ struct Marks {
   /// For a vertex that other threads may be setting to the same depth. Any of their parents will
   /// do.
   KOKKOS_FORCEINLINE_FUNCTION void set_shared(Vertex v, Vertex parent, Distance depth) const {
-    poke(distances + v, depth);
-    if (parents != nullptr) poke(parents + v, parent);
+    poke(distances[v], depth);
+    if (parents != nullptr) poke(parents[v], parent);
   }
 };
 

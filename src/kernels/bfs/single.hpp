@@ -117,7 +117,7 @@ class SingleSearch {
         KOKKOS_LAMBDA(std::int64_t v) {
           Word* const slot = hubs + v % hub_slots;
           const Word hub = ranked(forward, static_cast<Vertex>(v));
-          if (hub > peek(slot)) Kokkos::atomic_max(slot, hub);
+          if (hub > peek(*slot)) Kokkos::atomic_max(slot, hub);
         });
   }
 

@@ -43,7 +43,7 @@ struct ClaimByMinimum {
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Worker& /*worker*/, Vertex from, Vertex to,
                                               Distance depth) const {
     const auto offered = static_cast<std::uint32_t>(depth);
-    if (peek(distances + to) <= offered || Worker::fetch_min(distances + to, offered) <= offered)
+    if (peek(distances[to]) <= offered || Worker::fetch_min(distances + to, offered) <= offered)
       return false;
     if (parents != nullptr) parents[to] = from;
     return true;

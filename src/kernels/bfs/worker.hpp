@@ -4,6 +4,7 @@
 // block. That difference lives here, so that the search steps are written once.
 #pragma once
 
+#include <cycle_enum/kernels/words.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -11,27 +12,6 @@
 #include <cstdint>
 
 namespace cycle_enum::detail {
-
-using Word = std::uint64_t;
-inline constexpr int word_bits = 64;
-
-/// Calls visit(position) for each set bit, from the lowest.
-template <class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_set_bit(Word bits, const Visit& visit) {
-  for (; bits != 0; bits &= bits - 1) visit(Kokkos::Experimental::countr_zero_builtin(bits));
-}
-
-/// A read that sees other threads' atomic updates, and costs no more than a plain one.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION T peek(const T* address) {
-  return *static_cast<const volatile T*>(address);
-}
-
-/// A write that other threads may make to the same address at the same time.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION void poke(T* address, T value) {
-  *static_cast<volatile T*>(address) = value;
-}
 
 /// Compressed rows as bare pointers, which keep a kernel's arguments small.
 struct NeighborRows {
@@ -117,7 +97,7 @@ struct SearchWorker {
   KOKKOS_FORCEINLINE_FUNCTION static bool claim_bit(Word* bitmap, Vertex v) {
     Word* const word = bitmap + (v >> 6);
     const Word bit = Word{1} << (v & 63);
-    return (peek(word) & bit) == 0 && (fetch_or(word, bit) & bit) == 0;
+    return (peek(*word) & bit) == 0 && (fetch_or(word, bit) & bit) == 0;
   }
 
  private:
