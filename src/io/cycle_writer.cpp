@@ -121,8 +121,9 @@ void CycleWriter::write(const CycleBlock& block) {
     for (std::size_t cycle = 0; cycle < cycles; ++cycle) {
       const Hops hops(block, cycle);
       for (int hop = 0; hop < hops.size(); ++hop) {
-        arrows_.insert({hops.source(hop), hops.target(hop), list_.timed ? hops.row(hop) : 0});
+        arrows_.emplace_back(hops.source(hop), hops.target(hop), list_.timed ? hops.row(hop) : 0);
       }
+      if (arrows_.size() > 2 * settled_arrows_ + 1024) settle_arrows();
     }
     written_ += cycles;
     return;
@@ -150,7 +151,16 @@ void CycleWriter::write(const CycleBlock& block) {
   written_ += cycles;
 }
 
+void CycleWriter::settle_arrows() {
+  const auto fresh = arrows_.begin() + static_cast<std::ptrdiff_t>(settled_arrows_);
+  std::sort(fresh, arrows_.end());
+  std::inplace_merge(arrows_.begin(), fresh, arrows_.end());
+  arrows_.erase(std::unique(arrows_.begin(), arrows_.end()), arrows_.end());
+  settled_arrows_ = arrows_.size();
+}
+
 void CycleWriter::draw() {
+  settle_arrows();
   std::string text =
       "digraph cycles {\n"
       "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#eef3f8\", fontname=Helvetica];\n"

@@ -6,7 +6,6 @@
 #include <cycle_enum/io/quote.hpp>
 
 #include <cstdint>
-#include <set>
 #include <span>
 #include <string>
 #include <tuple>
@@ -42,6 +41,7 @@ class CycleWriter {
   void append_json(std::string& text, const Hops& hops) const;
   void append_times(std::string& text, const Hops& hops, std::string_view separator) const;
   void append_lines(std::string& text, const Hops& hops, std::string_view separator) const;
+  void settle_arrows();
   void draw();
 
   Output& output_;
@@ -54,7 +54,9 @@ class CycleWriter {
   /// One for each slice of a block that a thread formats.
   std::vector<std::string> texts_;
   /// DOT draws each edge, or each event, once: source, target and place in the list.
-  std::set<std::tuple<Vertex, Vertex, std::size_t>> arrows_;
+  std::vector<std::tuple<Vertex, Vertex, std::size_t>> arrows_;
+  /// So many of them, at the front, are sorted and without repeats.
+  std::size_t settled_arrows_ = 0;
 };
 
 }  // namespace cycle_enum::io

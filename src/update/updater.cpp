@@ -54,7 +54,7 @@ class Updater<Exec>::State {
 
  public:
   State(const Exec& exec, const Graph<Space>& graph, Query query, std::optional<Histogram> known,
-        VertexOrder sorts_before)
+        VertexOrder sorts_before, const Kokkos::Timer& since_start = {})
       : exec_(exec),
         query_(std::move(query)),
         timed_(query_.mode != Mode::simple),
@@ -62,6 +62,8 @@ class Updater<Exec>::State {
         engine_(exec, query_),
         snapshots_(exec, engine_, query_.mode, std::move(sorts_before)) {
     if (known) check_belongs(*known, query_, graph.vertex_count());
+    // A recount builds a graph, which takes about a third as long as filling the store did.
+    recount_seconds_ = since_start.seconds() / 3;
     histogram_ = known ? std::move(*known) : recount(forever);
   }
 
@@ -109,7 +111,7 @@ class Updater<Exec>::State {
     if (strategy == UpdateStrategy::recount || is_large) return recount(forever);
     // Giving up after a third of a recount keeps the worst batch under one and a half. While no
     // recount has been finished, the two take turns with growing limits.
-    constexpr double least_seconds = 0.002;
+    constexpr double least_seconds = runs_on_host<Exec> ? 0.0003 : 0.002;
     for (;;) {
       const double patience = std::max(recount_seconds_ / 3, least_seconds);
       Histogram after = adjust(patience);
