@@ -54,7 +54,7 @@ class Updater<Exec>::State {
 
  public:
   State(const Exec& exec, const Graph<Space>& graph, Query query, std::optional<Histogram> known,
-        VertexOrder sorts_before, const Kokkos::Timer& since_start = {})
+        VertexOrder sorts_before)
       : exec_(exec),
         query_(std::move(query)),
         timed_(query_.mode != Mode::simple),
@@ -62,8 +62,6 @@ class Updater<Exec>::State {
         engine_(exec, query_),
         snapshots_(exec, engine_, query_.mode, std::move(sorts_before)) {
     if (known) check_belongs(*known, query_, graph.vertex_count());
-    // A recount builds a graph, which takes about a third as long as filling the store did.
-    recount_seconds_ = since_start.seconds() / 3;
     histogram_ = known ? std::move(*known) : recount(forever);
   }
 
@@ -107,15 +105,16 @@ class Updater<Exec>::State {
     const UpdateStrategy strategy = query_.tuning.update_strategy;
     if (strategy == UpdateStrategy::incremental) return adjust(forever);
     // A start that is a change costs some tens of times an edge's share of a recount.
-    const bool is_large = std::size_t(batch_size_) > 64 + store_.size() / 24;
+    const bool is_large = std::size_t(batch_size_) > (has_recounted_ ? 4 : 64) + store_.size() / 24;
     if (strategy == UpdateStrategy::recount || is_large) return recount(forever);
-    // Giving up after a third of a recount keeps the worst batch under one and a half. While no
-    // recount has been finished, the two take turns with growing limits.
-    constexpr double least_seconds = runs_on_host<Exec> ? 0.0003 : 0.002;
+    // Giving up after a quarter of a recount keeps the worst batch under one and a half. A graph
+    // whose histogram was given may take very long to count, so the two take turns with growing
+    // limits.
+    const double least_seconds = !has_recounted_ ? 1 : runs_on_host<Exec> ? 0.0003 : 0.002;
     for (;;) {
-      const double patience = std::max(recount_seconds_ / 3, least_seconds);
+      const double patience = std::max(recount_seconds_ / 4, least_seconds);
       Histogram after = adjust(patience);
-      if (!after.complete && !cancelled_) after = recount(has_recounted_ ? forever : 8 * patience);
+      if (!after.complete && !cancelled_) after = recount(has_recounted_ ? forever : 12 * patience);
       if (after.complete || cancelled_) return after;
     }
   }
