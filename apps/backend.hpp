@@ -78,10 +78,12 @@ class Backend {
  public:
   virtual ~Backend() = default;
   [[nodiscard]] virtual std::string name() const = 0;
+  /// Lets `--backend auto` see the input before the first `load`.
+  virtual void adapt_to(const io::EdgeList& /*list*/) {}
   [[nodiscard]] virtual std::unique_ptr<LoadedGraph> load(const io::EdgeList& list) const = 0;
 };
 
-/// The backend that `options` ask for, started.  Throws io::UsageError.
+/// The backend that `options` ask for, started. Throws io::UsageError.
 std::unique_ptr<Backend> start_backend(const Options& options);
 
 std::unique_ptr<Backend> start_reference_backend(const Options& options);

@@ -11,10 +11,11 @@ namespace cycle_enum::app {
 
 using namespace std::chrono_literals;
 
-Job::Job(const Options& chosen, const Backend& started, Cluster& ranks)
+Job::Job(const Options& chosen, Backend& started, Cluster& ranks)
     : options(chosen), backend(started), cluster(ranks) {
   const Stopwatch reading;
   list = io::read_edge_list(options.input, options.read);
+  started.adapt_to(list);
   graph = backend.load(list);
   upload_seconds_ = graph->upload_seconds();
   read_seconds_ = reading.seconds() - upload_seconds_;

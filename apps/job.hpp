@@ -17,7 +17,7 @@ namespace cycle_enum::app {
 
 struct Job {
   /// Reads the input, builds the graph and says what was read.
-  Job(const Options& chosen, const Backend& started, Cluster& ranks);
+  Job(const Options& chosen, Backend& started, Cluster& ranks);
 
   /// The vertices that `flag` names. Throws for one that the input does not have.
   [[nodiscard]] std::vector<Vertex> vertices(std::string_view flag,

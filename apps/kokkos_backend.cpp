@@ -7,6 +7,8 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <optional>
 
@@ -71,20 +73,41 @@ class KokkosSession {
   std::unique_ptr<Kokkos::ScopeGuard> guard_;
 };
 
-template <class ExecutionSpace>
+/// A search follows a long path one vertex at a time, and a GPU's thread is ten times slower at
+/// that.
+bool follows_long_paths(const Options& options, const io::EdgeList& list) {
+  constexpr int long_path = 10'000;
+  const auto vertices = static_cast<std::size_t>(list.names.size());
+  const int bound = options.task == Task::bfs ? options.bfs.max_depth : options.query.max_length;
+  if (bound < long_path || vertices < long_path || list.sources.size() > vertices / 2 * 3)
+    return false;
+  std::vector<std::array<Index, 2>> degrees(vertices);
+  for (const Vertex source : list.sources) ++degrees[source][0];
+  for (const Vertex target : list.targets) ++degrees[target][1];
+  return std::size_t(std::ranges::count(degrees, std::array<Index, 2>{1, 1})) > vertices / 10 * 9;
+}
+
 class KokkosBackend final : public Backend {
  public:
-  explicit KokkosBackend(const Options& options) : session_(options) {}
+  KokkosBackend(const Options& options, bool on_device)
+      : options_(options), session_(options), on_device_(on_device) {}
 
-  [[nodiscard]] std::string name() const override {
-    return detail::runs_on_host<ExecutionSpace> ? host_name : "cuda";
+  [[nodiscard]] std::string name() const override { return on_device_ ? "cuda" : host_name; }
+
+  void adapt_to(const io::EdgeList& list) override {
+    const bool may_choose = options_.backend == "auto" && !options_.device;
+    if (on_device_ && may_choose && follows_long_paths(options_, list)) on_device_ = false;
   }
+
   [[nodiscard]] std::unique_ptr<LoadedGraph> load(const io::EdgeList& list) const override {
-    return std::make_unique<KokkosGraph<ExecutionSpace>>(list);
+    if (on_device_) return std::make_unique<KokkosGraph<Kokkos::DefaultExecutionSpace>>(list);
+    return std::make_unique<KokkosGraph<Kokkos::DefaultHostExecutionSpace>>(list);
   }
 
  private:
+  const Options& options_;
   KokkosSession session_;
+  bool on_device_;
 };
 
 }  // namespace
@@ -105,8 +128,7 @@ std::unique_ptr<Backend> start_backend(const Options& options) {
     print_note(*why + ", so the slow sequential backend runs" + fix);
     return start_reference_backend(options);
   }
-  if (on_device) return std::make_unique<KokkosBackend<Kokkos::DefaultExecutionSpace>>(options);
-  return std::make_unique<KokkosBackend<Kokkos::DefaultHostExecutionSpace>>(options);
+  return std::make_unique<KokkosBackend>(options, on_device);
 }
 
 }  // namespace cycle_enum::app

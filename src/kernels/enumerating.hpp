@@ -158,13 +158,20 @@ class EnumeratingWalker {
   /// Room for a record, and for the zero that ends a chunk.
   KOKKOS_FUNCTION Index* claim(Index words) {
     if (chunk_.size() <= words) {
-      const Index chunk = Kokkos::atomic_fetch_add(&output_.status->chunks, 1);
-      if (chunk >= output_.chunk_count) {
+      const Index wanted = words / output_.chunk_words + 1;
+      const std::int64_t first =
+          Kokkos::atomic_fetch_add(&output_.status->chunks, std::int64_t{wanted});
+      const bool fits = first + wanted <= output_.chunk_count;
+      for (auto chunk = first; chunk < first + wanted && chunk < output_.chunk_count; ++chunk) {
+        output_.begins_records[chunk] = fits && chunk == first ? 1 : 0;
+      }
+      if (!fits) {
         Kokkos::atomic_store(&output_.status->stalled, 1);
         return nullptr;
       }
       end_chunk();
-      chunk_ = {chunk * output_.chunk_words, (chunk + 1) * output_.chunk_words};
+      const auto begin = static_cast<Index>(first) * output_.chunk_words;
+      chunk_ = {begin, begin + wanted * output_.chunk_words};
     }
     chunk_.begin += words;
     return output_.words + chunk_.begin - words;

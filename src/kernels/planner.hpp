@@ -1,6 +1,7 @@
 // Chooses the solver for a cycle union from its shape, and writes the problem's record.
 #pragma once
 
+#include <cycle_enum/kernels/repeats.hpp>
 #include <cycle_enum/kernels/tables.hpp>
 #include <cycle_enum/kernels/union_space.hpp>
 
@@ -142,44 +143,18 @@ class Planner {
     });
   }
 
-  /// Merging pairs each event into a vertex with each one out of it, where enumeration takes an
-  /// edge's events in one pass. So few paths over edges with many events are better enumerated.
-  [[nodiscard]] KOKKOS_FUNCTION bool is_mostly_repeats(Index bits) const {
-    if (arcs_ / 8 < vertices_) return false;
-    // The graph without times, in one word a vertex. Past 64 vertices, several share one.
-    const auto row_of = [](Vertex v) {
-      return v <= local_root ? v : 2 + (v - 2) % (word_bits - 2);
+  /// Reads the notes of number_revisitable.
+  [[nodiscard]] KOKKOS_FUNCTION bool is_mostly_repeats(Index revisitable) const {
+    if (arcs_ / RepeatJudge<Team>::least_events_per_vertex < vertices_) return false;
+    const auto open_between = [&](Vertex left, Vertex entered) {
+      return std::int64_t(graph_.notes[entered].by_side[1] + graph_.notes[left].by_side[0]) -
+             infinite;
     };
-    clear_notes();
-    team_.for_each(arcs_, [&](Index i) {
-      const LocalArc arc = graph_.arcs[i];
-      team_.set_bits(graph_.notes[row_of(arc.tail)].by_side[0],
-                     std::uint64_t{1} << row_of(arc.head));
+    const Index lasting = count(vertices_, [&](Vertex v) {
+      return v > local_root && 2 * open_between(v, v) > open_between(local_head, local_root);
     });
-    const float paths = estimate_paths();
-    team_.sync();
-    // Merging does its work once for each set of used vertices.
-    const float sets = Kokkos::min(Kokkos::sqrt(paths), float(1 << Kokkos::min(bits, 10)));
-    return paths / sets < static_cast<float>(arcs_) / 4;
-  }
-
-  /// Knuth's estimate (Math. Comp. 1975) of the size of a search, from a few random paths.
-  [[nodiscard]] KOKKOS_FUNCTION float estimate_paths() const {
-    constexpr int probes = 16;
-    constexpr float plenty = 1e12F;
-    float sum = 1;
-    for (int probe = 0; probe < probes && sum < plenty; ++probe) {
-      BitSet<1> used = BitSet<1>::of(local_root);
-      float ways = 1;
-      for (Index row = local_head, hop = 1; hop < task_.max_hops && sum < plenty; ++hop) {
-        const BitSet<1> next = BitSet<1>{{graph_.notes[row].by_side[0]}} - used;
-        if (next.empty()) break;
-        sum += ways *= static_cast<float>(next.size());
-        row = next.nth(static_cast<std::uint32_t>(scramble(probe * word_bits + hop)) % next.size());
-        used = used | BitSet<1>::of(row);
-      }
-    }
-    return sum / probes;
+    return RepeatJudge<Team>(team_, graph_, counters_, task_.max_hops)
+        .prefers_enumeration(revisitable, lasting);
   }
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_kept(Vertex v) const {

@@ -54,17 +54,20 @@ struct Stack {
 /// The counters of one launch.
 struct SearchStatus {
   alignas(64) Index claimed = 0;
-  alignas(64) Index chunks = 0;
+  alignas(64) std::int64_t chunks = 0;
   alignas(64) Index idle = 0;
   Index busy = 0;
   Index stalled = 0;
   Index adopters = 0;
 };
 
-/// Where cycles go: counted into bins, or as records into chunks that teams claim one at a time.
+/// Where cycles go: counted into bins, or as records into chunks that teams claim as they need
+/// them.
 struct Output {
   Bins bins;
   Index* words;
+  /// By chunk: whether records begin there. A long record runs on through the next chunks.
+  Index* begins_records;
   Index chunk_words;
   Index chunk_count;
   SearchStatus* status;

@@ -15,12 +15,13 @@ namespace {
 struct FindRecords {
   using value_type = Index;
   Task task;
-  const Index* words;
-  Index chunk_words;
+  Output output;
   Index* positions;
 
   KOKKOS_FUNCTION void operator()(std::int64_t chunk, Index& records, bool final) const {
-    for (auto at = static_cast<Index>(chunk * chunk_words); words[at] != 0; ++records) {
+    if (output.begins_records[chunk] == 0) return;
+    const Index* words = output.words;
+    for (auto at = static_cast<Index>(chunk * output.chunk_words); words[at] != 0; ++records) {
       if (final) positions[records] = at;
       at += record_words(task, words[at]);
     }
@@ -124,7 +125,9 @@ void Searcher<Exec>::search(const Problems& problems, const Extent& extent, Run&
     kernel.first_launch = false;
     status = download(exec_, output.status);
     status.claimed = std::min(status.claimed, problems.count);
-    if (status.chunks > 0) hand_on(output, std::min(status.chunks, output.chunk_count), run);
+    const auto chunks =
+        static_cast<Index>(std::min<std::int64_t>(status.chunks, output.chunk_count));
+    if (chunks > 0) hand_on(output, chunks, run);
   }
   if (run.task.goal == Goal::histogram) bins_.close(exec_, run.task, run.histogram);
 }
@@ -138,12 +141,12 @@ Output Searcher<Exec>::open_output(const Task& task, int teams, Index most_hops)
   }
   const std::size_t usual_words = runs_on_host<Exec> ? std::size_t(teams) << 18 : 1 << 24;
   const auto words = static_cast<Index>(std::min(usual_words, settings_.memory / 16));
-  output.chunk_words =
-      std::max(runs_on_host<Exec> ? 4096 : 256, record_words(task, most_hops + 1) + 1);
-  output.chunk_count = std::max(1, words / output.chunk_words);
+  output.chunk_words = runs_on_host<Exec> ? 4096 : 256;
+  output.chunk_count = std::max(words, record_words(task, most_hops + 1)) / output.chunk_words + 1;
   // The positions follow the words. A record has at least three.
   const std::size_t size = std::size_t(output.chunk_count) * output.chunk_words;
-  output.words = records_.reserve(exec_, size + size / 3);
+  output.words = records_.reserve(exec_, size + size / 3 + output.chunk_count);
+  output.begins_records = output.words + size + size / 3;
   return output;
 }
 
@@ -152,8 +155,7 @@ void Searcher<Exec>::hand_on(const Output& output, Index chunks, Run& run) {
   Index* positions = output.words + std::size_t(output.chunk_count) * output.chunk_words;
   Index records = 0;
   Kokkos::parallel_scan("cycle_enum::search::find_records", indices_below(exec_, chunks),
-                        FindRecords{run.task, output.words, output.chunk_words, positions},
-                        records);
+                        FindRecords{run.task, output, positions}, records);
   using Words = Kokkos::View<const Index*, typename Exec::memory_space>;
   if (!run.consume({Words(positions, records), Words(output.words, chunks * output.chunk_words)})) {
     run.histogram.complete = false;

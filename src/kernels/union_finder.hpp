@@ -97,7 +97,7 @@ class UnionFinder {
 
   /// Call it after each level.
   KOKKOS_FUNCTION bool must_pause() {
-    work_ += Kokkos::max(team_.size(), 4);
+    work_ += Kokkos::max(team_.size(), 16);
     return work_ > most_work_;
   }
 

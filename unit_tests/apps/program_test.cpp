@@ -133,6 +133,12 @@ TEST_F(Program, FarMoreThreadsThanCoresCountTheSame) {
             histogram("2, 1770\n3, 68440\n4, 2925810\n", 2'996'020));
 }
 
+TEST_F(Program, ALongRingStaysOffTheGpu) {
+  const Outcome ring =
+      shell("seq 20000 | awk '{ print $1, $1 % 20000 + 1 }' | \"$P\" - --format json");
+  EXPECT_THAT(ring.out, AllOf(HasSubstr(R"("total":1)"), Not(HasSubstr("cuda"))));
+}
+
 TEST_F(Program, TuningFlagsLeaveTheResultAlone) {
   EXPECT_EQ(
       output("g.txt --memory-limit 1.5MiB --scheduler naive -a johnson --kokkos-num-threads=1"),

@@ -187,6 +187,26 @@ TYPED_TEST(Counting, EveryEdgeIsBusy) {
   }
 }
 
+TYPED_TEST(Counting, BusyLayersAreStillMerged) {
+  // 3^15 ways through 15 layers, with 3 chances for each hop: too many paths to visit.
+  constexpr Vertex layers = 15;
+  Rows rows{1 + 3 * layers};
+  for (Vertex layer = 0; layer <= layers; ++layer) {
+    for (Vertex i = 0; i < 3 * 3 * 3; ++i) {
+      if ((layer == 0 && i % 3 > 0) || (layer == layers && i / 3 % 3 > 0)) continue;
+      rows.events.push_back({layer == 0 ? 0 : 3 * layer - i % 3,
+                             layer == layers ? 0 : 3 * layer + 3 - i / 3 % 3, 3 * layer + i / 9});
+    }
+  }
+  Count cycles = 3;
+  for (Vertex layer = 0; layer < layers; ++layer) cycles *= 3 * 3;
+  int launches = 0;
+  const Query query{.mode = Mode::temporal,
+                    .tuning = {.round_steps = 1000},
+                    .progress = [&](double) { return ++launches < 100; }};
+  EXPECT_EQ(count_on<TypeParam>(rows, query), (Histogram{{{layers + 1, cycles}}}));
+}
+
 TYPED_TEST(Counting, ABusyPairAmongOtherEdges) {
   Random random(1);
   Rows rows = random_graph(random, 5, 40, 1000);

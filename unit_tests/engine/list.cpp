@@ -1,5 +1,6 @@
 #include "fixture.hpp"
 
+#include <cycle_enum/kernels/buffer.hpp>
 #include <cycle_enum/list.hpp>
 
 #include <map>
@@ -73,6 +74,35 @@ TYPED_TEST(Listing, EveryAlgorithmListsWhatBruteForceDoes) {
 TYPED_TEST(Listing, ManyFullBatchesLoseNothing) {
   const Rows rows = complete_graph(8);
   EXPECT_EQ(list_on<TypeParam>(rows, {.memory_limit = 1 << 16}), expected_list(rows, {}));
+}
+
+TYPED_TEST(Listing, LongCyclesAmongShortOnesAreWhole) {
+  // Petals of very different lengths around vertex 0, so that records straddle chunks.
+  Rows rows{1};
+  Histogram expected;
+  for (int petal = 0; petal < 300; ++petal) {
+    const int length = petal % 60 == 7 ? 4000 + 20 * petal : 2 + petal % 5;
+    for (int hop = 0; hop < length; ++hop) {
+      const Vertex tail = hop == 0 ? 0 : rows.vertex_count - 1;
+      rows.events.push_back({tail, hop + 1 == length ? 0 : rows.vertex_count++, 0});
+    }
+    expected.add(length, 1);
+  }
+  const TypeParam exec;
+  for (const std::size_t memory_limit : {std::size_t{0}, std::size_t{1} << 21}) {
+    Histogram listed;
+    for_each_batch(
+        exec, graph_on(exec, rows), {.memory_limit = memory_limit}, [&](const auto& batch) {
+          const auto words = detail::to_host(exec, batch.words);
+          for (const Index position : detail::to_host(exec, batch.positions)) {
+            const Cycle cycle(&words[position]);
+            EXPECT_EQ(cycle.vertex(cycle.length() - 1) - cycle.vertex(1), cycle.length() - 2);
+            listed.add(cycle.length(), 1);
+          }
+          return true;
+        });
+    EXPECT_EQ(listed, expected);
+  }
 }
 
 TYPED_TEST(Listing, StopsWhenTheConsumerHasEnough) {
