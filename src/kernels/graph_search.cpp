@@ -34,29 +34,34 @@ struct ListDepartures {
   }
 };
 
-/// Counts samples of the events that have very many more on their edge within their window.
-struct CountBusyEdges {
-  static constexpr Index many = 512;
+/// For samples of the events: the replies that a start would skip, less four times what it would
+/// read.
+struct WeighReplies {
+  static constexpr Index stride = 256;
   TimedRule<true> rule;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t sample, Index& busy) const {
-    const Index first = rule.by_edge[sample * many];
-    const Index last = rule.by_edge[(sample + 1) * many];
-    const bool same_edge =
-        rule.sources[first] == rule.sources[last] && rule.targets[first] == rule.targets[last];
-    busy += same_edge && rule.in_reach(first, last) ? 1 : 0;
+  KOKKOS_FUNCTION void operator()(std::int64_t sample, std::int64_t& weight) const {
+    // With a window over all the events, each vertex is one group.
+    if (rule.in_reach(0, rule.event_count - 1)) return;
+    // Anywhere in its stride, since traffic may be periodic.
+    const auto event = static_cast<Index>(sample * stride + scramble(sample) % stride);
+    Index cursor = 0;
+    const Start start = rule.open({event, rule.window_end(event, cursor)});
+    const Index replies = rule.repeated_replies(start).size();
+    const Index list_size = rule.slice(forward, start.head, start.window).size();
+    weight += are_worth_skipping(replies, list_size) ? replies : -std::int64_t{4} * list_size;
   }
 };
 
 /// Groups of starts read every event, where single starts skip those of a busy pair of vertices.
 template <class Exec>
 bool groups_pay(const Exec& exec, const TimedRule<true>& rule) {
-  Index busy = 0;
-  const Index samples = std::max(rule.event_count - 1, 0) / CountBusyEdges::many;
+  const Index samples = rule.event_count / WeighReplies::stride;
   if (samples == 0 || rule.window == unbounded_window) return true;
-  Kokkos::parallel_reduce("cycle_enum::count_busy_edges", indices_below(exec, samples),
-                          CountBusyEdges{rule}, busy);
-  return busy == 0;
+  std::int64_t weight = 0;
+  Kokkos::parallel_reduce("cycle_enum::weigh_replies", indices_below(exec, samples),
+                          WeighReplies{rule}, weight);
+  return weight <= 0;
 }
 
 }  // namespace

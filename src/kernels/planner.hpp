@@ -1,6 +1,7 @@
 // Chooses the solver for a cycle union from its shape, and writes the problem's record.
 #pragma once
 
+#include <cycle_enum/kernels/overlap.hpp>
 #include <cycle_enum/kernels/repeats.hpp>
 #include <cycle_enum/kernels/tables.hpp>
 #include <cycle_enum/kernels/union_space.hpp>
@@ -42,11 +43,11 @@ class Planner {
         const Index bits = number_revisitable();
         if (!is_mostly_repeats(bits)) try_merging(problem, bits);
       }
-    } else if (may_skip_cycles && is_short(vertices_)) {
+    } else if (may_skip_cycles && is_best_closed()) {
       use_closing(problem);
     } else {
       const Index between = peel();
-      if (may_skip_cycles) try_merging(problem, between);
+      if (may_skip_cycles && paths_will_merge(between)) try_merging(problem, between);
       if (may_skip_cycles && problem.words == 0 && task_.max_hops <= most_closing_hops) {
         use_closing(problem);
       }
@@ -75,11 +76,29 @@ class Planner {
   static constexpr Index most_levels = 4096;
   /// Closing prunes by distance alone, and keeps a bit for each vertex of the path.
   static constexpr Index most_closing_hops = 24;
+  static constexpr Index widest_set = widest_set_words * word_bits;
+  /// A search through so many walks is soon over, and through so many only merging can get.
+  static constexpr float few_doublings = 20;
+  static constexpr float hopeless_doublings = 44;
 
-  /// Paths merge once they cover a good part of the union. Short ones are better closed.
-  [[nodiscard]] KOKKOS_FUNCTION bool is_short(Index vertices) const {
+  /// The logarithm of the number of walks within the bound, by the mean degree.
+  [[nodiscard]] KOKKOS_FUNCTION float doublings() const {
+    return static_cast<float>(task_.max_hops) *
+           Kokkos::log2(static_cast<float>(arcs_) / static_cast<float>(vertices_));
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION bool is_best_closed() const {
+    const bool is_wide = task_.max_hops <= most_closing_hops && vertices_ > 12 * task_.max_hops;
     return task_.max_hops <= short_hops ||
-           (task_.max_hops <= most_closing_hops && vertices > 12 * task_.max_hops);
+           (is_wide && (vertices_ > 2 * widest_set || doublings() < few_doublings));
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION bool paths_will_merge(Index bits) const {
+    if (bits > widest_set) return false;
+    if (bits / 2 < task_.max_hops - 2 || doublings() > hopeless_doublings) return true;
+    const OverlapJudge<Team> judge(team_, graph_, counters_);
+    return judge.is_clustered(task_.max_hops) ||
+           (doublings() >= few_doublings && judge.is_nearly_acyclic(bits, task_.max_hops));
   }
 
   /// Gives the items that are `chosen` the numbers from 0, in any order, and returns how many.
@@ -110,7 +129,7 @@ class Planner {
   }
 
   KOKKOS_FUNCTION void try_merging(Problem& problem, Index bits) const {
-    if (bits > widest_set_words * word_bits) return;
+    if (bits > widest_set) return;
     problem.solver = Solver::merge;
     problem.width = bits;
     for (problem.words = 1; problem.words * word_bits < bits;) problem.words *= 2;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include <cycle_enum/kernels/bit_set.hpp>
-#include <cycle_enum/kernels/union_space.hpp>
+#include <cycle_enum/kernels/overlap.hpp>
 
 namespace cycle_enum::detail {
 
@@ -76,7 +76,6 @@ class RepeatJudge {
     return is_most((reached(forward) & reached(backward)).size());
   }
 
-  /// In a random graph of density p, about h! p^h paths of h hops share their vertices.
   [[nodiscard]] KOKKOS_FUNCTION bool has_few_orders_for_a_set() const {
     float edges = 0;
     for (Vertex v = 0; v < vertices_; ++v) edges += static_cast<float>(row(v, forward).size());
@@ -85,9 +84,8 @@ class RepeatJudge {
     // A hop uses up the time between two events on an edge, and few paths take every vertex.
     const Index hops =
         Kokkos::min(static_cast<Index>(Kokkos::min(repeats, 0.7F * vertices)), max_hops_);
-    float orders = 1;
-    for (Index hop = 1; hop <= hops; ++hop) orders *= float(hop) * edges / (vertices * vertices);
-    return repeats >= 6 && orders < 2 * events_ / vertices;
+    return repeats >= 6 &&
+           orders_of_a_set(hops, edges / (vertices * vertices)) < 2 * events_ / vertices;
   }
 
   /// By Knuth's estimate (Math. Comp. 1975) of the size of a search, from a few random paths.

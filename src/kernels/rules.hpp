@@ -22,6 +22,12 @@ namespace cycle_enum::detail {
 /// Sides index pairs of arrays: a path grows forward from its head and backward from its root.
 enum Direction : int { forward, backward };
 
+/// Skipping the repeats of the arc from head to root costs each other arc of the list a bisection.
+inline constexpr Index fewest_skipped = 16;
+KOKKOS_INLINE_FUNCTION bool are_worth_skipping(Index repeats, Index list_size) {
+  return repeats >= fewest_skipped && repeats / 8 >= list_size - repeats;
+}
+
 /// A start while it waits.
 struct Ticket {
   Index id = -1;

@@ -64,6 +64,7 @@ struct TimedRule {
   /// The window's events that lead straight from head to root, but for the first, as places in
   /// `by_edge`. Were they read, a busy pair of vertices would cost the square of its events.
   [[nodiscard]] KOKKOS_FUNCTION Span repeated_replies(const Start& start) const {
+    if (groups) return {};
     const Span all = events_between(start.head, start.root);
     const auto first_from = [&](Index event) {
       return bisect(all, [&](Index i) { return by_edge[i] < event; });

@@ -159,13 +159,16 @@ class UnionFinder {
   template <int S>
   KOKKOS_FUNCTION Index without_repeats(Index volume) {
     if constexpr (Rule::has_repeats) {
-      constexpr Index many = 256;
-      if (side<S>().depth > 0 || volume < many || task_.goal == Goal::cycles) return volume;
-      const Span repeats = rule_.repeated_replies(labels_.start);
-      if (repeats.size() < many) return volume;
-      growth_.left_out = repeats;
-      team_.once([&] { labels_.space.slices[S][0].positions.end -= repeats.size(); });
-      return volume - repeats.size();
+      if (side<S>().depth > 0 || volume < fewest_skipped || task_.goal == Goal::cycles)
+        return volume;
+      // The forward side is measured first, and decides for both.
+      if (S == forward) {
+        const Span repeats = rule_.repeated_replies(labels_.start);
+        if (are_worth_skipping(repeats.size(), volume)) growth_.left_out = repeats;
+      }
+      const Index skipped = growth_.left_out.size();
+      if (skipped > 0) team_.once([&] { labels_.space.slices[S][0].positions.end -= skipped; });
+      return volume - skipped;
     }
     return volume;
   }

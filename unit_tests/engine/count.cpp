@@ -207,6 +207,36 @@ TYPED_TEST(Counting, BusyLayersAreStillMerged) {
   EXPECT_EQ(count_on<TypeParam>(rows, query), (Histogram{{{layers + 1, cycles}}}));
 }
 
+TYPED_TEST(Counting, LayersAreMergedUnderATightBound) {
+  for (const auto& [width, layers] : {std::pair{2, 36}, {4, 19}, {20, 9}}) {
+    Rows rows{1 + width * layers};
+    Count cycles = 1;
+    for (Vertex v = 1; v < rows.vertex_count; ++v) {
+      const Vertex layer = (v - 1) / width;
+      if (layer == 0) rows.events.push_back({0, v, 0});
+      if (layer == layers - 1) rows.events.push_back({v, 0, 0});
+      for (Vertex i = 1; i <= width && layer < layers - 1; ++i) {
+        rows.events.push_back({v, (layer + 1) * width + i, 0});
+      }
+      if (v % width == 0) cycles *= width;
+    }
+    int launches = 0;
+    const Query query{.max_length = layers + 1, .through = {0}, .progress = [&](double) {
+                        return ++launches < 100;
+                      }};
+    EXPECT_EQ(count_on<TypeParam>(rows, query), (Histogram{{{layers + 1, cycles}}})) << width;
+  }
+}
+
+TYPED_TEST(Counting, BoundedPathsInWiderUnionsAgreeWithJohnson) {
+  Random random(5);
+  for (const int longest : {8, 11, 26}) {
+    const Rows rows = random_graph(random, 4 * longest, (longest < 20 ? 14 : 8) * longest - 12, 1);
+    const Query query{.max_length = longest};
+    EXPECT_EQ(count_on<TypeParam>(rows, query), expected_count(rows, query, Algorithm::johnson));
+  }
+}
+
 TYPED_TEST(Counting, ABusyPairAmongOtherEdges) {
   Random random(1);
   Rows rows = random_graph(random, 5, 40, 1000);
