@@ -103,8 +103,8 @@ class Snapshots {
     in_order_.resize(vertex_count);
     const auto added = in_order_.begin() + known;
     std::iota(added, in_order_.end(), known);
-    std::sort(added, in_order_.end(), std::cref(sorts_before_));
-    std::inplace_merge(in_order_.begin(), added, in_order_.end(), std::cref(sorts_before_));
+    std::sort(added, in_order_.end(), sorts_before_);
+    std::inplace_merge(in_order_.begin(), added, in_order_.end(), sorts_before_);
     std::vector<Vertex> ranks(vertex_count);
     for (Vertex rank = 0; rank < vertex_count; ++rank) ranks[in_order_[rank]] = rank;
     ranks_.upload(exec_, ranks.data(), ranks.size());
