@@ -34,16 +34,41 @@ inline void check_same_length(const std::string& name, std::size_t length, std::
   }
 }
 
+template <class Predicate>
+struct FindFirst {
+  Predicate holds;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& least) const {
+    if (i < least && holds(i)) least = i;
+  }
+};
+
+struct IsNoVertex {
+  const Vertex* vertices;
+  std::int64_t vertex_count;
+
+  KOKKOS_FUNCTION bool operator()(std::int64_t i) const {
+    return vertices[i] < 0 || vertices[i] >= vertex_count;
+  }
+};
+
+struct BreaksRowMap {
+  const Index* row_map;
+  std::int64_t size;
+  Index entry_count;
+
+  KOKKOS_FUNCTION bool operator()(std::int64_t i) const {
+    return (i == 0 ? row_map[i] != 0 : row_map[i] < row_map[i - 1]) ||
+           (i == size - 1 ? row_map[i] != entry_count : row_map[i] > entry_count);
+  }
+};
+
 /// The first i below `count` for which holds(i), or `count`.
 template <class ExecutionSpace, class Predicate>
 std::size_t find_first(const ExecutionSpace& exec, std::size_t count, const Predicate& holds) {
   std::int64_t first = 0;
-  Kokkos::parallel_reduce(
-      "cycle_enum::graph::check", indices_below(exec, count),
-      KOKKOS_LAMBDA(std::int64_t i, std::int64_t & least) {
-        if (holds(i) && i < least) least = i;
-      },
-      Kokkos::Min<std::int64_t>(first));
+  Kokkos::parallel_reduce("cycle_enum::graph::check", indices_below(exec, count),
+                          FindFirst<Predicate>{holds}, Kokkos::Min<std::int64_t>(first));
   return Kokkos::min(static_cast<std::size_t>(first), count);
 }
 
@@ -51,9 +76,8 @@ template <class ExecutionSpace>
 void check_vertices(const ExecutionSpace& exec, const std::string& name,
                     const ArrayOn<ExecutionSpace, const Vertex>& vertices,
                     std::int64_t vertex_count) {
-  const std::size_t bad = find_first(
-      exec, vertices.size(),
-      KOKKOS_LAMBDA(std::int64_t i) { return vertices(i) < 0 || vertices(i) >= vertex_count; });
+  const std::size_t bad =
+      find_first(exec, vertices.size(), IsNoVertex{vertices.data(), vertex_count});
   if (bad != vertices.size()) {
     reject(name + "[" + std::to_string(bad) + "] is out of range for a graph of " +
            std::to_string(vertex_count) + " vertices");
@@ -65,11 +89,7 @@ void check_row_map(const ExecutionSpace& exec, const ArrayOn<ExecutionSpace, con
                    Index entry_count) {
   const auto size = static_cast<std::int64_t>(row_map.size());
   if (size == 0 && entry_count != 0) reject("row_map is empty, but entries is not");
-  const std::size_t bad = find_first(
-      exec, size, KOKKOS_LAMBDA(std::int64_t i) {
-        return (i == 0 ? row_map(i) != 0 : row_map(i) < row_map(i - 1)) ||
-               (i == size - 1 ? row_map(i) != entry_count : row_map(i) > entry_count);
-      });
+  const std::size_t bad = find_first(exec, size, BreaksRowMap{row_map.data(), size, entry_count});
   if (bad != row_map.size()) {
     reject("row_map[" + std::to_string(bad) +
            "] is wrong: a row map starts at 0, never decreases " +

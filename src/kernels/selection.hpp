@@ -86,7 +86,7 @@ class Selection {
     Index* packed = selected + batch.size();
     Kokkos::parallel_for("cycle_enum::select_cycles", indices_below(exec, batch.size()),
                          SelectCycles<Space>{selector_, batch, selected});
-    const Index kept = pack(exec, selected, batch.size(), packed, IsPosition{});
+    const Index kept = pack<IsPosition>(exec, selected, batch.size(), packed);
     return {Kokkos::View<const Index*, Space>(packed, kept), batch.words};
   }
 

@@ -39,7 +39,7 @@ Index screen_starts(const Exec& exec, const Rule& rule, Span starts, Shard shard
   Kokkos::parallel_for("cycle_enum::screen_starts",
                        indices_below(exec, (starts.size() + block - 1) / block),
                        ScreenStarts<Rule>{rule, starts, block, shard, scratch});
-  return pack(exec, scratch, starts.size(), tickets, IsTicket{});
+  return pack<IsTicket>(exec, scratch, starts.size(), tickets);
 }
 
 }  // namespace cycle_enum::detail
