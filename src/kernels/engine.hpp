@@ -198,7 +198,7 @@ class Engine {
   void after_launch(int team_size, Run& run) {
     run.histogram.add(run.task.start_hops + 1, status_.direct_cycles);
     const Index problems = queued_problems();
-    if (problems > prepared_ && run.task.goal != Goal::unions) {
+    if (problems > prepared_ && run.task.goal != Goal::unions && run.goes_on()) {
       prepare_tables(exec_, run.task, items_.data() + prepared_, problems - prepared_, team_size);
     }
     prepared_ = problems;

@@ -164,7 +164,11 @@ class Planner {
 
   /// Reads the notes of number_revisitable.
   [[nodiscard]] KOKKOS_FUNCTION bool is_mostly_repeats(Index revisitable) const {
-    if (arcs_ / RepeatJudge<Team>::least_events_per_vertex < vertices_) return false;
+    // Starting a second solver costs a GPU a millisecond, which small unions do not repay.
+    constexpr std::int64_t least_pairs = Team::alone ? 0 : 1 << 15;
+    const Index events_per_vertex = arcs_ / vertices_;
+    if (events_per_vertex < 8 || std::int64_t{events_per_vertex} * arcs_ < least_pairs)
+      return false;
     const auto open_between = [&](Vertex left, Vertex entered) {
       return std::int64_t(graph_.notes[entered].by_side[1] + graph_.notes[left].by_side[0]) -
              infinite;

@@ -15,8 +15,6 @@ class RepeatJudge {
   using Set = BitSet<1>;
 
  public:
-  static constexpr Index least_events_per_vertex = 8;
-
   /// Overwrites the notes with the union without its times: a word of successors and one of
   /// predecessors for each vertex. Past 64 vertices, several share a row.
   KOKKOS_FUNCTION RepeatJudge(const Team& team, const LocalGraph& graph, UnionCounters& counters,

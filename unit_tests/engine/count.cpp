@@ -187,6 +187,17 @@ TYPED_TEST(Counting, EveryEdgeIsBusy) {
   }
 }
 
+TYPED_TEST(Counting, VeryBusyEdgesAgreeWithBundledBruteForce) {
+  Random random(4);
+  for (const Vertex vertices : {4, 7}) {
+    const Rows rows = random_graph(random, vertices, 900, 900);
+    EXPECT_EQ(
+        count_on<TypeParam>(rows, {.mode = Mode::temporal, .window = 800}),
+        count_on<TypeParam>(
+            rows, {.mode = Mode::temporal, .window = 800, .algorithm = Algorithm::brute_force}));
+  }
+}
+
 TYPED_TEST(Counting, BusyLayersAreStillMerged) {
   // 3^15 ways through 15 layers, with 3 chances for each hop: too many paths to visit.
   constexpr Vertex layers = 15;
