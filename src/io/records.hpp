@@ -48,25 +48,7 @@ class RecordReader {
 
   /// The fast way through most large files. Takes the next line only if it is exactly one short
   /// number for each of `numbers`. Sets the record's line and text, but not its fields.
-  bool next_numbers(std::span<ShortNumber> numbers, Record& record) {
-    // Digits are read a word at a time, which must not pass the end.
-    if (rest_.size() < (numbers.size() + 1) * ShortNumber::most_bytes_read) return false;
-    const char* at = rest_.data();
-    for (ShortNumber& number : numbers) {
-      if (&number != numbers.data()) {
-        if (*at != separator_ && (separator_ != blanks || *at != '\t')) return false;
-        ++at;
-      }
-      if (!number.read(at)) return false;
-    }
-    const std::string_view text(rest_.data(), at);
-    if (*at == '\r') ++at;
-    if (*at != '\n') return false;
-    rest_.remove_prefix(static_cast<std::size_t>(at + 1 - rest_.data()));
-    record.text = text;
-    record.line = ++line_;
-    return true;
-  }
+  bool next_numbers(std::span<ShortNumber> numbers, Record& record);
 
  private:
   /// A copy that lives as long as the reader.

@@ -48,7 +48,7 @@ struct ShortNumber {
       const std::uint64_t others = (word | (word + 0x76 * each_byte)) & 0x80 * each_byte;
       if (others != 0) {
         const int count = std::countr_zero(others) / 8;
-        sum = sum * scales[count] + value_of(word << 8 << (56 - 8 * count));
+        if (count > 0) sum = sum * scales[count] + value_of(word << (64 - 8 * count));
         at += count;
         return taken + count;
       }
