@@ -114,8 +114,8 @@ std::vector<Numbering::Key> Numbering::add(Batch batch) {
   {
     const std::scoped_lock lock(mutex_);
     if (small_.size() < words) small_.resize(words);
-    for (std::size_t i = 0; i < keys.size() && keys.size() > ids.size(); ++i) {
-      if (keys[i] >= 0) small_[std::size_t(keys[i]) / 64] |= std::uint64_t{1} << (keys[i] % 64);
+    for (const Key key : keys) {
+      if (key >= 0) small_[static_cast<std::size_t>(key) / 64] |= std::uint64_t{1} << (key % 64);
     }
     for (std::size_t i = 0; i < unknown.size(); ++i) {
       if (i + ahead < unknown.size()) prefetch_slots(table_, hashes[unknown[i + ahead]]);
@@ -130,6 +130,7 @@ std::vector<Numbering::Key> Numbering::add(Batch batch) {
 
 std::vector<Numbering::Key> Numbering::look_up(std::span<const Id> ids,
                                                std::span<const std::uint32_t> hashes) {
+  if (ids.empty()) return {};
   std::vector<Key> keys(ids.size());
   const std::shared_lock lock(mutex_);
   for (std::size_t i = 0; i < ids.size(); ++i) {
