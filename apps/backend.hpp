@@ -4,9 +4,9 @@
 #include "options.hpp"
 
 #include <cycle_enum/changes.hpp>
-#include <cycle_enum/io/cycle_writer.hpp>
 #include <cycle_enum/io/edge_list.hpp>
-#include <cycle_enum/io/tables.hpp>
+#include <cycle_enum/io/write/cycle_writer.hpp>
+#include <cycle_enum/io/write/tables.hpp>
 #include <cycle_enum/query.hpp>
 
 #include <functional>

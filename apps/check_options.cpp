@@ -2,7 +2,7 @@
 #include "options.hpp"
 
 #include <cycle_enum/io/error.hpp>
-#include <cycle_enum/io/output.hpp>
+#include <cycle_enum/io/write/output.hpp>
 
 #include <fmt/format.h>
 

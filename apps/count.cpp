@@ -1,8 +1,9 @@
 // --task count
 #include "job.hpp"
 
-#include <cycle_enum/io/output.hpp>
-#include <cycle_enum/io/plot.hpp>
+#include <cycle_enum/io/write/fingerprint.hpp>
+#include <cycle_enum/io/write/output.hpp>
+#include <cycle_enum/io/write/plot.hpp>
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "flag_values.hpp"
 
-#include <cycle_enum/io/column_names.hpp>
 #include <cycle_enum/io/decimal.hpp>
-#include <cycle_enum/io/records.hpp>
+#include <cycle_enum/io/read/column_names.hpp>
+#include <cycle_enum/io/read/records.hpp>
 
 namespace cycle_enum::app {
 

@@ -1,6 +1,7 @@
 #include "job.hpp"
 
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/write/fingerprint.hpp>
 
 #include <fmt/core.h>
 #include <unistd.h>

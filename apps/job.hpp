@@ -7,7 +7,7 @@
 #include "options.hpp"
 #include "stop.hpp"
 
-#include <cycle_enum/io/report.hpp>
+#include <cycle_enum/io/write/report.hpp>
 
 #include <memory>
 #include <string>

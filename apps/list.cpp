@@ -1,7 +1,7 @@
 // --task list
 #include "job.hpp"
 
-#include <cycle_enum/io/output.hpp>
+#include <cycle_enum/io/write/output.hpp>
 
 #include <fmt/core.h>
 

@@ -7,7 +7,7 @@
 
 #include "job.hpp"
 
-#include <cycle_enum/io/change_file.hpp>
+#include <cycle_enum/io/read/change_file.hpp>
 
 #include <memory>
 #include <span>

@@ -2,8 +2,8 @@
 #include "job.hpp"
 
 #include <cycle_enum/io/error.hpp>
-#include <cycle_enum/io/output.hpp>
 #include <cycle_enum/io/parallel.hpp>
+#include <cycle_enum/io/write/output.hpp>
 
 #include <algorithm>
 #include <cstdlib>

@@ -3,7 +3,8 @@
 #include "flag_values.hpp"
 
 #include <cycle_enum/io/error.hpp>
-#include <cycle_enum/io/output.hpp>
+#include <cycle_enum/io/read/records.hpp>
+#include <cycle_enum/io/write/output.hpp>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -18,7 +19,7 @@ using io::UsageError;
 constexpr const char* introduction =
     R"(Count and list the directed cycles of a graph, keep the counts up to date, or run a BFS.
 
-Usage: cycle-enum FILE [options]    FILE is an edge list, CSV or Matrix Market, gzipped or not
+Usage: cycle-enum FILE [options]    FILE is an edge list, CSV or Matrix Market, compressed or not
 
 Modes:
   simple                    each cycle of distinct vertices once; times play no part
@@ -165,6 +166,12 @@ void Parser::add_input() {
                                        io::excerpt(text)));
         }
       });
+  add("--separator", "CHAR", "between fields: a character, tab or whitespace; default: by the rows",
+      [this](Text flag, Text text) { o_.read.separator = io::parse_separator(flag, text); });
+  add_integer("--skip-lines", "pass over the file's first N lines", o_.read.skip_lines,
+              std::int64_t{0});
+  add("--encoding", "NAME", "like windows-1252 or utf-16; default: utf-8",
+      [this](Text /*flag*/, Text text) { o_.read.encoding = text; });
   add("--time-unit", "UNIT", "of numeric times: ns, us, ms, s (default), m, h, d or w",
       [this](Text flag, Text text) {
         o_.time_unit = io::parse_time_unit(text);

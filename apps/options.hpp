@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cycle_enum/bfs_options.hpp>
-#include <cycle_enum/io/quote.hpp>
-#include <cycle_enum/io/read_options.hpp>
-#include <cycle_enum/io/span_of_time.hpp>
+#include <cycle_enum/io/read/read_options.hpp>
+#include <cycle_enum/io/time/span_of_time.hpp>
+#include <cycle_enum/io/write/quote.hpp>
 #include <cycle_enum/query.hpp>
 
 #include <chrono>

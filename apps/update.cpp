@@ -3,7 +3,8 @@
 #include "live_graph.hpp"
 #include "random_batch.hpp"
 
-#include <cycle_enum/io/output.hpp>
+#include <cycle_enum/io/write/fingerprint.hpp>
+#include <cycle_enum/io/write/output.hpp>
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "cases.hpp"
 
 #include <apps/options.hpp>
-#include <cycle_enum/io/report.hpp>
+#include <cycle_enum/io/write/report.hpp>
 
 #include <fstream>
 #include <map>

@@ -1,7 +1,7 @@
 // Counting, beside the peers. A ratio is given only between runs with equal histograms.
 #include "measurement.hpp"
 
-#include <cycle_enum/io/output.hpp>
+#include <cycle_enum/io/write/output.hpp>
 
 #include <fmt/format.h>
 

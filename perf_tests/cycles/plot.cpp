@@ -1,6 +1,6 @@
 #include "measurement.hpp"
 
-#include <cycle_enum/io/quote.hpp>
+#include <cycle_enum/io/write/quote.hpp>
 
 #include <fmt/format.h>
 

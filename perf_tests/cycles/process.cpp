@@ -1,6 +1,6 @@
 #include "process.hpp"
 
-#include <cycle_enum/io/output.hpp>
+#include <cycle_enum/io/write/output.hpp>
 
 #include <fcntl.h>
 #include <fmt/format.h>

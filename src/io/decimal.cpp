@@ -1,5 +1,5 @@
 #include <cycle_enum/io/decimal.hpp>
-#include <cycle_enum/io/records.hpp>
+#include <cycle_enum/io/read/records.hpp>
 
 #include <fmt/format.h>
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <cycle_enum/io/array.hpp>
-#include <cycle_enum/io/read_options.hpp>
-#include <cycle_enum/io/time_format.hpp>
+#include <cycle_enum/io/read/read_options.hpp>
+#include <cycle_enum/io/time/time_format.hpp>
 #include <cycle_enum/io/vertex_names.hpp>
 #include <cycle_enum/types.hpp>
 
@@ -59,9 +59,6 @@ EdgeList read_edge_list(const std::string& path, const ReadOptions& options);
 /// The list that reading a file of these events would give. `names` may be in any order.
 EdgeList make_edge_list(std::span<const Event> events, const VertexNames& names, bool timed,
                         const TimeFormat& time_format);
-
-/// Sixteen hex digits that depend on the events' names and times, and not on their order.
-std::string fingerprint(const EdgeList& list);
 
 /// A warning about ids that a data-frame library or a spreadsheet has probably spoiled.
 std::optional<std::string> doubt_about(const VertexNames& names);

@@ -1,7 +1,7 @@
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/numbering.hpp>
 #include <cycle_enum/io/parallel.hpp>
-#include <cycle_enum/io/records.hpp>
+#include <cycle_enum/io/read/records.hpp>
 
 #include <fmt/format.h>
 

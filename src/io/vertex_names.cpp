@@ -1,4 +1,4 @@
-#include <cycle_enum/io/records.hpp>
+#include <cycle_enum/io/read/records.hpp>
 #include <cycle_enum/io/vertex_names.hpp>
 
 #include <algorithm>

@@ -1,10 +1,11 @@
 // What is written stays exact, stays text, and can be read back.
 #include <cycle_enum/io/edge_list.hpp>
-#include <cycle_enum/io/output.hpp>
-#include <cycle_enum/io/plot.hpp>
-#include <cycle_enum/io/report.hpp>
-#include <cycle_enum/io/span_of_time.hpp>
-#include <cycle_enum/io/tables.hpp>
+#include <cycle_enum/io/time/span_of_time.hpp>
+#include <cycle_enum/io/write/fingerprint.hpp>
+#include <cycle_enum/io/write/output.hpp>
+#include <cycle_enum/io/write/plot.hpp>
+#include <cycle_enum/io/write/report.hpp>
+#include <cycle_enum/io/write/tables.hpp>
 #include <support/folder.hpp>
 
 #include <gmock/gmock.h>

@@ -1,0 +1,78 @@
+#include <cycle_enum/io/read/change_file.hpp>
+#include <cycle_enum/io/read/column_names.hpp>
+#include <cycle_enum/io/read/sample.hpp>
+#include <cycle_enum/io/read/text_source.hpp>
+
+#include <iostream>
+#include <utility>
+
+namespace cycle_enum::io {
+namespace {
+
+/// Whatever follows the sign separates the fields.
+char separator_of(std::string_view line) {
+  const std::size_t at = line.find_first_of(" \t,;");
+  const bool spaced = at == std::string_view::npos ||
+                      (line[at] == '\t' && line.find('\t', at + 1) == std::string_view::npos);
+  return spaced ? blanks : line[at];
+}
+
+Decimal parse_time(std::string_view text, TimeFormat& format) {
+  if (!format.settled) format.dates = !parse_decimal(text) && is_date(text);
+  const Decimal time = format.parse(text);
+  format.settled = true;
+  return time;
+}
+
+Change to_change(const Record& record, TimeFormat* times) {
+  const bool has_sign = record[0] == "+" || record[0] == "-";
+  // Simple mode takes a timed mode's changes too, but a word there is part of an unquoted name.
+  const bool stray = times == nullptr && !record[3].empty() && !is_value(record[3]);
+  if (!has_sign || record[1].empty() || record[2].empty() || !record[4].empty() || stray) {
+    throw BadValue(times != nullptr
+                       ? "expected '+ SOURCE TARGET TIME', '- SOURCE TARGET TIME' or 'commit'"
+                       : "expected '+ SOURCE TARGET', '- SOURCE TARGET' or 'commit'");
+  }
+  return {.insertion = record[0] == "+",
+          .source = std::string(record[1]),
+          .target = std::string(record[2]),
+          .time = times != nullptr ? parse_time(record[3], *times) : Decimal(),
+          .line = record.line,
+          .text = std::string(record.text)};
+}
+
+}  // namespace
+
+ChangeFile::ChangeFile(const std::string& path)
+    : name_(display_name(path)), stream_(path == "-" ? std::cin : file_) {
+  if (path == "-") return;
+  file_.open(path);
+  if (!file_) throw system_error("open", name_);
+}
+
+std::optional<Batch> ChangeFile::next(TimeFormat* times) {
+  Batch batch;
+  bool committed = false;
+  Record record;
+  for (std::string line; !committed && std::getline(stream_, line);) {
+    if (line.find('\0') != std::string::npos) {
+      throw FileError(name_ + " is not UTF-8 text; pipe a compressed file into --changes -");
+    }
+    line += '\n';
+    RecordReader reader(line, separator_of(trimmed(line)), ++line_);
+    try {
+      if (!reader.next(record) || record.is_comment()) continue;
+      committed =
+          normalized(record[0]) == "commit" && (record[1].empty() || record[1].starts_with('#'));
+      if (!committed) batch.changes.push_back(to_change(record, times));
+    } catch (const BadValue& error) {
+      if (!batch.error) batch.error = error_at(name_, line_, record.text, error.what()).what();
+    }
+  }
+  if (stream_.bad()) throw system_error("read", name_);
+  const bool is_first = !std::exchange(any_batch_, true);
+  if (committed || is_first || batch.error || !batch.changes.empty()) return batch;
+  return std::nullopt;
+}
+
+}  // namespace cycle_enum::io

@@ -1,0 +1,173 @@
+// read_edge_list: threads take turns to read a chunk, parse it alone, and at last join the pieces.
+#include <cycle_enum/io/edge_list.hpp>
+#include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/parallel.hpp>
+#include <cycle_enum/io/read/rows.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <exception>
+#include <mutex>
+
+namespace cycle_enum::io {
+namespace {
+
+/// The lines that are neither blank nor comments, counted up to `enough`.
+std::size_t count_rows(std::string_view text, std::size_t enough) {
+  std::size_t rows = 0;
+  for (; rows < enough && !text.empty(); text.remove_prefix(text.find('\n') + 1)) {
+    const std::string_view line = trimmed(text.substr(0, text.find('\n')));
+    if (!line.empty() && !is_comment(line)) ++rows;
+  }
+  return rows;
+}
+
+/// The first chunk, and more if it has too few rows to show the layout.
+Chunk read_beginning(TextSource& source) {
+  Chunk beginning;
+  std::size_t missing_rows = 50;
+  for (Chunk more; missing_rows > 0 && source.next(more);) {
+    missing_rows -= count_rows(more.text, missing_rows);
+    beginning.text += more.text;
+    beginning.lines += more.lines;
+  }
+  return beginning;
+}
+
+class Reader {
+ public:
+  Reader(const std::string& path, const ReadOptions& options)
+      : options_(options),
+        source_(path, options.chunk_bytes),
+        beginning_(read_beginning(source_)),
+        layout_(find_layout(beginning_.text, source_.name(), options)) {}
+
+  EdgeList read() {
+    parallel_for(source_.exhausted() ? 1 : static_cast<std::size_t>(thread_count()),
+                 [this](std::size_t) { parse_chunks(); });
+    EdgeList list;
+    list.timed = options_.times;
+    list.has_unread_columns = layout_.width > (options_.times ? 3 : 2);
+    list.symmetric = layout_.symmetric;
+    list.time_format = layout_.time_format;
+    list.leading_lines = layout_.first_data_line - 1;
+    for (const Piece& piece : pieces_) {
+      if (piece.error) std::rethrow_exception(piece.error);
+      list.counts += piece.rows.counts;
+      if (piece.rows.time_format.places > list.time_format.places) {
+        list.time_format = piece.rows.time_format;
+        finest_line_ = piece.rows.finest_line;
+      }
+    }
+    check_completeness(list.counts);
+    list.names = numbering_.finish();
+    join_pieces(list);
+    return list;
+  }
+
+ private:
+  struct Piece {
+    Rows rows;
+    std::exception_ptr error;
+  };
+
+  [[nodiscard]] std::size_t events_per_row() const { return layout_.symmetric ? 2 : 1; }
+
+  void parse_chunks() {
+    Chunk chunk;
+    std::unique_lock lock(mutex_);
+    while (!failed_ && (pieces_.empty() || !source_.exhausted())) {
+      Piece& piece = pieces_.emplace_back();
+      try {
+        if (pieces_.size() == 1)
+          chunk = std::move(beginning_);
+        else if (!source_.next(chunk))
+          return;
+        lock.unlock();
+        piece.rows = parse_rows(chunk, layout_, source_.name(), options_.lines, numbering_);
+        lock.lock();
+        events_ += piece.rows.ends.size() / 2 * events_per_row();
+        if (events_ > std::size_t{max_events}) {
+          throw FileError(fmt::format("{} has more than {} events", source_.name(), max_events));
+        }
+      } catch (...) {
+        if (!lock) lock.lock();
+        piece.error = std::current_exception();
+        failed_ = true;
+      }
+    }
+  }
+
+  void check_completeness(const RowCounts& counts) const {
+    const std::string& file = source_.name();
+    if (layout_.matrix && layout_.matrix->entries != counts.rows) {
+      throw FileError(
+          fmt::format("{} {}: line {} announces {} entries, and there are {}", file,
+                      counts.rows < layout_.matrix->entries ? "is truncated" : "is too long",
+                      layout_.first_data_line - 1, layout_.matrix->entries, counts.rows));
+    }
+    if (counts.rows > 0 && counts.rows == counts.without_an_end) {
+      throw FileError(
+          fmt::format("{}: no row has both a source in column {} and a target in column {}; "
+                      "choose others with --columns",
+                      file, layout_.source + 1, layout_.target + 1));
+    }
+  }
+
+  void join_pieces(EdgeList& list) {
+    list.sources.resize(events_);
+    list.targets.resize(events_);
+    list.times.resize(options_.times ? events_ : 0);
+    list.lines.resize(options_.lines ? events_ : 0);
+    std::vector<std::size_t> offsets = {0};
+    for (const Piece& piece : pieces_) {
+      offsets.push_back(offsets.back() + piece.rows.ends.size() / 2 * events_per_row());
+    }
+    parallel_for(pieces_.size(),
+                 [&](std::size_t i) { place(std::move(pieces_[i].rows), offsets[i], list); });
+  }
+
+  void place(Rows rows, std::size_t at, EdgeList& list) const {
+    try {
+      rows.time_format.refine(list.time_format.places, rows.times);
+    } catch (const BadValue& error) {
+      throw FileError(fmt::format("{}, line {}: {}", source_.name(), finest_line_, error.what()));
+    }
+    const std::size_t copies = events_per_row();
+    for (std::size_t row = 0; row < rows.ends.size() / 2; ++row) {
+      Vertex source = numbering_.number(rows.ends[2 * row]);
+      Vertex target = numbering_.number(rows.ends[2 * row + 1]);
+      for (std::size_t copy = 0; copy < copies; ++copy, ++at, std::swap(source, target)) {
+        list.sources[at] = source;
+        list.targets[at] = target;
+        if (options_.times) list.times[at] = rows.times[row];
+        if (options_.lines) list.lines[at] = rows.lines[row];
+      }
+    }
+  }
+
+  const ReadOptions& options_;
+  TextSource source_;
+  Chunk beginning_;
+  Layout layout_;
+  Numbering numbering_;
+  /// The line of the time with the most decimal places.
+  std::int64_t finest_line_ = 0;
+
+  /// Guards the source and what follows.
+  std::mutex mutex_;
+  /// In the file's order, so that the first bad row is the one reported.
+  std::deque<Piece> pieces_;
+  std::size_t events_ = 0;
+  bool failed_ = false;
+};
+
+}  // namespace
+
+EdgeList read_edge_list(const std::string& path, const ReadOptions& options) {
+  return Reader(path, options).read();
+}
+
+}  // namespace cycle_enum::io

@@ -1,0 +1,32 @@
+// What a user, or a task, tells the reader.
+#pragma once
+
+#include <cycle_enum/io/read/text_source.hpp>
+#include <cycle_enum/io/time/date.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cycle_enum::io {
+
+struct ReadOptions {
+  /// Without it the time column is not even looked at.
+  bool times = false;
+  /// Keep each event's line number.
+  bool lines = false;
+  bool undirected = false;
+  /// Source, target and perhaps time, by name or by number from 1. Empty: find them.
+  std::vector<std::string> columns = {};
+  /// What stands between fields; a space means any run of spaces and tabs. Empty: find it.
+  std::string separator = {};
+  /// Lines at the top of the file that are not looked at.
+  std::int64_t skip_lines = 0;
+  /// A name that iconv knows. Empty: UTF-8.
+  std::string encoding = {};
+  DateOrder date_order = DateOrder::unknown;
+  /// Changes the speed, and how many rows show the file's layout.
+  std::size_t chunk_bytes = default_chunk_bytes;
+};
+
+}  // namespace cycle_enum::io

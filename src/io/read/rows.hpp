@@ -1,0 +1,30 @@
+// Parses one chunk of a file into events. Chunks are independent, so threads take one each.
+#pragma once
+
+#include <cycle_enum/io/edge_list.hpp>
+#include <cycle_enum/io/numbering.hpp>
+#include <cycle_enum/io/read/layout.hpp>
+#include <cycle_enum/io/read/text_source.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cycle_enum::io {
+
+struct Rows {
+  /// A source and a target for each event.
+  std::vector<Numbering::Key> ends;
+  std::vector<Time> times;
+  std::vector<std::int64_t> lines;
+  /// With the decimal places that this chunk needs, and the first line that needs them.
+  TimeFormat time_format;
+  std::int64_t finest_line = 0;
+  RowCounts counts;
+};
+
+/// Throws FileError at the first bad row.
+Rows parse_rows(const Chunk& chunk, const Layout& layout, const std::string& file, bool keep_lines,
+                Numbering& numbering);
+
+}  // namespace cycle_enum::io

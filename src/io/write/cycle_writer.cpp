@@ -1,0 +1,196 @@
+#include <cycle_enum/io/parallel.hpp>
+#include <cycle_enum/io/write/cycle_writer.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cycle_enum::io {
+namespace {
+
+constexpr std::size_t cycles_per_slice = 2048;
+
+template <class Integer>
+void append_number(std::string& text, Integer number) {
+  const fmt::format_int digits(number);
+  text.append(digits.data(), digits.size());
+}
+
+/// Whether a JSON reader that holds numbers as doubles gets all of a time's digits.
+bool fits_a_double(Time time) {
+  return time > -1'000'000'000'000'000 && time < 1'000'000'000'000'000;
+}
+
+}  // namespace
+
+/// One cycle of a block.
+class CycleWriter::Hops {
+ public:
+  Hops(const CycleBlock& block, std::size_t cycle)
+      : record_(block.words.data() + block.positions[cycle]), event_rows_(block.event_rows) {}
+
+  [[nodiscard]] int size() const { return record_[0]; }
+  [[nodiscard]] Vertex source(int hop) const { return record_[1 + hop]; }
+  [[nodiscard]] Vertex target(int hop) const { return source(hop + 1 == size() ? 0 : hop + 1); }
+  [[nodiscard]] std::size_t row(int hop) const {
+    const auto event = static_cast<std::size_t>(record_[1 + size() + hop]);
+    return event_rows_.empty() ? event : static_cast<std::size_t>(event_rows_[event]);
+  }
+
+ private:
+  const Index* record_;
+  std::span<const Index> event_rows_;
+};
+
+CycleWriter::CycleWriter(Output& output, Format format, const EdgeList& list,
+                         std::span<const Vertex> highlighted)
+    : output_(output),
+      format_(format),
+      list_(list),
+      highlighted_(highlighted.begin(), highlighted.end()),
+      names_(quote_all(list.names, format)),
+      quote_times_(format == Format::json &&
+                   (list.time_format.dates || !std::ranges::all_of(list.times, fits_a_double))),
+      texts_(4 * static_cast<std::size_t>(thread_count())) {
+  if (format == Format::csv)
+    output.write(fmt::format("cycle,length,hop,source,target{}\n", list.timed ? ",time,row" : ""));
+}
+
+void CycleWriter::append_times(std::string& text, const Hops& hops,
+                               std::string_view separator) const {
+  for (int hop = 0; hop < hops.size(); ++hop) {
+    if (hop > 0) text += separator;
+    if (quote_times_) text += '"';
+    list_.time_format.append(text, list_.times[hops.row(hop)]);
+    if (quote_times_) text += '"';
+  }
+}
+
+void CycleWriter::append_lines(std::string& text, const Hops& hops,
+                               std::string_view separator) const {
+  for (int hop = 0; hop < hops.size(); ++hop) {
+    if (hop > 0) text += separator;
+    append_number(text, list_.lines[hops.row(hop)]);
+  }
+}
+
+void CycleWriter::append_text(std::string& text, const Hops& hops) const {
+  for (int hop = 0; hop < hops.size(); ++hop) text.append(names_[hops.source(hop)]).append(" -> ");
+  text += names_[hops.source(0)];
+  if (list_.timed) {
+    append_times(text += " | times ", hops, " ");
+    append_lines(text += " | rows ", hops, " ");
+  }
+  text += '\n';
+}
+
+void CycleWriter::append_csv(std::string& text, const Hops& hops, std::uint64_t number) const {
+  const fmt::format_int cycle(number);
+  const fmt::format_int length(hops.size());
+  for (int hop = 0; hop < hops.size(); ++hop) {
+    text.append(cycle.data(), cycle.size()) += ',';
+    text.append(length.data(), length.size()) += ',';
+    append_number(text, hop + 1);
+    (text += ',') += names_[hops.source(hop)];
+    (text += ',') += names_[hops.target(hop)];
+    if (list_.timed) {
+      list_.time_format.append(text += ',', list_.times[hops.row(hop)]);
+      append_number(text += ',', list_.lines[hops.row(hop)]);
+    }
+    text += '\n';
+  }
+}
+
+void CycleWriter::append_json(std::string& text, const Hops& hops) const {
+  append_number(text += R"({"length":)", hops.size());
+  text += R"(,"vertices":[)";
+  for (int hop = 0; hop < hops.size(); ++hop) {
+    if (hop > 0) text += ',';
+    text += names_[hops.source(hop)];
+  }
+  if (list_.timed) {
+    append_times(text += R"(],"times":[)", hops, ",");
+    append_lines(text += R"(],"rows":[)", hops, ",");
+  }
+  text += "]}\n";
+}
+
+void CycleWriter::write(const CycleBlock& block) {
+  const std::size_t cycles = block.positions.size();
+  if (format_ == Format::dot) {
+    for (std::size_t cycle = 0; cycle < cycles; ++cycle) {
+      const Hops hops(block, cycle);
+      for (int hop = 0; hop < hops.size(); ++hop) {
+        arrows_.emplace_back(hops.source(hop), hops.target(hop), list_.timed ? hops.row(hop) : 0);
+      }
+      if (arrows_.size() > 2 * settled_arrows_ + 1024) settle_arrows();
+    }
+    written_ += cycles;
+    return;
+  }
+  for (std::size_t first = 0; first < cycles; first += texts_.size() * cycles_per_slice) {
+    const std::size_t slices = std::min(texts_.size(), (cycles - first - 1) / cycles_per_slice + 1);
+    parallel_for(slices, [&](std::size_t slice) {
+      // Neighbouring strings share a cache line, so each thread works on its own.
+      std::string text = std::move(texts_[slice]);
+      text.clear();
+      const std::size_t begin = first + slice * cycles_per_slice;
+      for (std::size_t cycle = begin; cycle < std::min(cycles, begin + cycles_per_slice); ++cycle) {
+        const Hops hops(block, cycle);
+        if (format_ == Format::text)
+          append_text(text, hops);
+        else if (format_ == Format::csv)
+          append_csv(text, hops, written_ + cycle + 1);
+        else
+          append_json(text, hops);
+      }
+      texts_[slice] = std::move(text);
+    });
+    for (std::size_t slice = 0; slice < slices; ++slice) output_.write(texts_[slice]);
+  }
+  written_ += cycles;
+}
+
+void CycleWriter::settle_arrows() {
+  const auto fresh = arrows_.begin() + static_cast<std::ptrdiff_t>(settled_arrows_);
+  std::sort(fresh, arrows_.end());
+  std::inplace_merge(arrows_.begin(), fresh, arrows_.end());
+  arrows_.erase(std::unique(arrows_.begin(), arrows_.end()), arrows_.end());
+  settled_arrows_ = arrows_.size();
+}
+
+void CycleWriter::draw() {
+  settle_arrows();
+  std::string text =
+      "digraph cycles {\n"
+      "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#eef3f8\", fontname=Helvetica];\n"
+      "  edge [color=\"#555555\", fontname=Helvetica, fontsize=10];\n";
+  Vertex previous = -1;
+  for (const auto& [source, target, row] : arrows_) {
+    if (source != previous) {
+      const bool highlight = std::ranges::find(highlighted_, source) != highlighted_.end();
+      text += fmt::format("  v{} [label={}{}];\n", source, names_[source],
+                          highlight ? ", fillcolor=\"#ffd27f\"" : "");
+    }
+    previous = source;
+    text += fmt::format("  v{} -> v{}", source, target);
+    if (list_.timed) {
+      text += fmt::format(R"( [label=" {}\nrow {}"])",
+                          list_.time_format.to_string(list_.times[row]), list_.lines[row]);
+    }
+    output_.drain_if_large(text += ";\n");
+  }
+  output_.write(text);
+}
+
+void CycleWriter::finish(bool complete) {
+  if (format_ == Format::dot) {
+    draw();
+    output_.write(complete ? "}\n" : "  label=\"INCOMPLETE: the run was cut short\";\n}\n");
+  } else if (!complete) {
+    output_.write(format_ == Format::json ? "{\"complete\":false}\n"
+                                          : "# INCOMPLETE: the run was cut short\n");
+  }
+}
+
+}  // namespace cycle_enum::io

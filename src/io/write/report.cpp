@@ -1,0 +1,119 @@
+#include <cycle_enum/io/write/report.hpp>
+#include <cycle_enum/io/write/report_json.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace cycle_enum::io {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Many JSON readers hold numbers as doubles, so a larger count is a string of digits.
+Json exact(Count count) {
+  return count < Count{1} << 53 ? Json(static_cast<std::uint64_t>(count))
+                                : Json(fmt::to_string(count));
+}
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+std::string line_of(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string as_text(const Histogram& histogram) {
+  const std::string_view bound = histogram.complete ? "" : ">=";
+  std::string text = histogram.complete ? "# cycle_size, num_of_cycles\n"
+                                        : "# INCOMPLETE: cycle_size, lower_bound\n";
+  for (const auto& [length, cycles] : histogram.by_length)
+    text += fmt::format("{}, {}{}\n", length, bound, cycles);
+  return text + fmt::format("{}, {}{}\n", histogram.complete ? "Total" : "Incomplete", bound,
+                            histogram.total());
+}
+
+std::string as_csv(std::span<const Report> reports, bool first) {
+  const bool complete =
+      std::ranges::all_of(reports, [](const Report& r) { return r.histogram.complete; });
+  const bool windows = reports.size() > 1;
+  std::string text;
+  if (first) {
+    text = fmt::format("{}{}cycle_size,{}\n", reports[0].batch ? "batch," : "",
+                       windows ? "time_window," : "", complete ? "num_of_cycles" : "lower_bound");
+  }
+  for (const Report& report : reports) {
+    std::string key = windows ? quote(report.window, Format::csv) + ',' : "";
+    if (report.batch) key = fmt::format("{},", *report.batch);
+    for (const auto& [length, cycles] : report.histogram.by_length) {
+      text +=
+          fmt::format("{}{},{}{}\n", key, length, report.histogram.complete ? "" : ">=", cycles);
+    }
+    // A batch that leaves no cycle still gets an answer.
+    if (report.batch && report.histogram.by_length.empty())
+      text += fmt::format("{}{},0\n", key, report.min_length);
+  }
+  return text;
+}
+
+}  // namespace
+
+Json to_json(const Report& report) {
+  const bool complete = report.histogram.complete;
+  Json json;
+  if (report.batch) json["batch"] = *report.batch;
+  json["input"] = {{"file", report.file}, {"vertices", report.vertices}};
+  if (report.edges) json["input"]["edges"] = *report.edges;
+  if (!report.fingerprint.empty()) json["input"]["fingerprint"] = report.fingerprint;
+  json["mode"] = report.mode;
+  json["time_window"] = or_null(report.window);
+  json["time_window_exact"] = or_null(report.exact_window);
+  json["min_cycle_length"] = report.min_length;
+  json["max_cycle_length"] =
+      report.max_length == unbounded_length ? Json() : Json(report.max_length);
+  json["through"] = report.through;
+  json["distinct"] = report.distinct;
+  json["shard"] = fmt::format("{}/{}", report.shard.index, report.shard.count);
+  json["algorithm"] = report.algorithm;
+  json["backend"] = report.backend;
+  json["complete"] = complete;
+  // Appending, because a lookup by key in an ordered object is linear.
+  Json::object_t counts;
+  for (const auto& [length, cycles] : report.histogram.by_length)
+    counts.emplace_back(std::to_string(length), exact(cycles));
+  json[complete ? "histogram" : "lower_bounds"] = std::move(counts);
+  json[complete ? "total" : "total_at_least"] = exact(report.histogram.total());
+  return json;
+}
+
+std::string format_reports(std::span<const Report> reports, Format format, bool first) {
+  if (format == Format::csv) return as_csv(reports, first);
+  if (format == Format::json) {
+    Json all = Json::array();
+    for (const Report& report : reports) all.push_back(to_json(report));
+    return line_of(reports.size() == 1 ? all[0] : all);
+  }
+  std::string text;
+  for (const Report& report : reports) {
+    if (reports.size() > 1) text += fmt::format("# time_window: {}\n", report.window);
+    text += as_text(report.histogram);
+  }
+  return text;
+}
+
+std::string format_refusal(std::int64_t batch, std::string_view why, Format format) {
+  return format == Format::json ? line_of({{"batch", batch}, {"refused", why}}) : "";
+}
+
+std::string format_distances(std::span<const std::int64_t> counts, Format format) {
+  const std::int64_t total = std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
+  if (format == Format::json) return line_of({{"vertices_by_distance", counts}, {"total", total}});
+  const bool csv = format == Format::csv;
+  std::string text = csv ? "distance,num_of_vertices\n" : "# distance, num_of_vertices\n";
+  for (std::size_t distance = 0; distance < counts.size(); ++distance) {
+    text += fmt::format("{}{}{}\n", distance, csv ? "," : ", ", counts[distance]);
+  }
+  return csv ? text : text + fmt::format("Total, {}\n", total);
+}
+
+}  // namespace cycle_enum::io
