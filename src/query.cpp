@@ -13,6 +13,20 @@ void require(bool holds, const char* message) {
 
 }  // namespace
 
+std::string_view name_of(Solver solver) {
+  switch (solver) {
+    case Solver::merge:
+      return "merge";
+    case Solver::closing:
+      return "closing";
+    case Solver::enumerate:
+      return "enumerate";
+    case Solver::automatic:
+      break;
+  }
+  return "auto";
+}
+
 void validate(const Query& query, Vertex vertex_count, bool graph_has_times) {
   const auto& [shard, shards] = query.shard;
   const Tuning& tuning = query.tuning;

@@ -4,7 +4,9 @@
 #include <cycle_enum/types.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <string_view>
 #include <vector>
 
 namespace cycle_enum {
@@ -16,6 +18,27 @@ enum class Algorithm {
   johnson,
   read_tarjan,
   brute_force  ///< Depth-first search that prunes by distance at most.
+};
+
+/// How the engine deals with a cycle union. The serial reference has no solvers.
+enum class Solver {
+  automatic,  ///< For each union, the one with the lowest estimated cost.
+  merge,      ///< Counts paths that have the same ways to finish as one.
+  closing,    ///< Searches the first hops, and reads the last ones from tables.
+  enumerate   ///< Visits every vertex cycle.
+};
+
+/// "auto", or the enumerator's name.
+std::string_view name_of(Solver solver);
+
+/// What one solver did during one call.
+struct SolverReport {
+  Solver solver = Solver::automatic;
+  std::uint64_t problems = 0;
+  /// The work, in the solver's own `unit`: "states" or "steps".
+  std::uint64_t work = 0;
+  std::string_view unit = {};
+  double seconds = 0;
 };
 
 enum class Scheduler {
@@ -46,6 +69,9 @@ struct Tuning {
 /// Returning false cancels the run.
 using ProgressHook = std::function<bool(double)>;
 
+/// Called on the host at the end of a call, once for each solver that ran.
+using ExplainHook = std::function<void(const SolverReport&)>;
+
 struct Query {
   Mode mode = Mode::simple;
   /// Timed modes only, in the unit of the graph's times.
@@ -57,12 +83,15 @@ struct Query {
   /// Timed modes: each vertex cycle once, with its earliest start and the earliest events after it.
   bool distinct = false;
   Algorithm algorithm = Algorithm::automatic;
+  /// Takes every union that it is able to. The others are planned as usual.
+  Solver solver = Solver::automatic;
   Scheduler scheduler = Scheduler::work_queue;
   Shard shard = {};
   /// Bytes for the engine's tables and queues. Zero allows half of the memory.
   std::size_t memory_limit = 0;
   Tuning tuning = {};
   ProgressHook progress = {};
+  ExplainHook explain = {};
 };
 
 /// Throws std::invalid_argument, naming the field, unless `query` suits such a graph.
