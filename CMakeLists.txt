@@ -6,7 +6,14 @@ option(CYCLE_ENUM_BUILD_PROGRAM "Build the cycle-enum program" ${PROJECT_IS_TOP_
 option(CYCLE_ENUM_BUILD_TESTS "Build unit_tests/" OFF)
 option(CYCLE_ENUM_BUILD_BENCHMARKS "Build perf_tests/" OFF)
 option(CYCLE_ENUM_WERROR "Treat warnings as errors" OFF)
-set(CYCLE_ENUM_ARCH native CACHE STRING "The CPU to compile for, as -march names it; empty for any")
+# A parent project knows best which machines its programs run on.
+if(PROJECT_IS_TOP_LEVEL)
+  set(default_arch native)
+else()
+  set(default_arch "")
+endif()
+set(CYCLE_ENUM_ARCH "${default_arch}" CACHE STRING
+    "The CPU to compile for, as -march names it; empty for any")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)

@@ -11,6 +11,11 @@ if(CYCLE_ENUM_ARCH)
   add_compile_options(-march=${CYCLE_ENUM_ARCH})
 endif()
 
+# The libraries can go into a shared one. Nobody replaces their functions there, so the compiler may
+# still inline them.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 # Sets `result` to the .cpp files in and under the folders that follow.
 function(cycle_enum_sources result)
   list(TRANSFORM ARGN APPEND "/*.cpp")
