@@ -9,6 +9,9 @@ install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/cycle_enum
         FILES_MATCHING PATTERN *.hpp PATTERN io EXCLUDE)
 install(EXPORT cycle_enum NAMESPACE cycle_enum:: FILE cycle_enumTargets.cmake
         DESTINATION ${package_dir})
+include(cmake/describe_kokkos.cmake)
+cycle_enum_describe_kokkos(kokkos_description)
+install(FILES cmake/describe_kokkos.cmake DESTINATION ${package_dir})
 configure_file(cmake/cycle_enumConfig.cmake.in package/cycle_enumConfig.cmake @ONLY)
 write_basic_package_version_file(package/cycle_enumConfigVersion.cmake
                                  COMPATIBILITY SameMajorVersion)
@@ -32,6 +35,10 @@ if(TARGET cycle-enum AND CYCLE_ENUM_PRIVATE_LOADER)
 elseif(TARGET cycle-enum)
   set_target_properties(cycle-enum PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS cycle-enum)
+endif()
+
+if(TARGET cycle-enum)
+  include(cmake/notices.cmake)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -52,6 +52,11 @@ if(TARGET test_apps)
     $<$<BOOL:${CYCLE_ENUM_MPIEXEC}>:CYCLE_ENUM_MPIEXEC="${CYCLE_ENUM_MPIEXEC}">)
 endif()
 
+find_program(CYCLE_ENUM_APT apt-get)
+if(CYCLE_ENUM_APT)
+  add_test(NAME setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup/debian)
+endif()
+
 # Each public header must compile on its own.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*.hpp)
 if(NOT CYCLE_ENUM_KERNELS_TARGET)
