@@ -3,6 +3,7 @@ project(cycle_enum VERSION 1.0.0 LANGUAGES CXX
         DESCRIPTION "Count and list the cycles of directed graphs, on Kokkos")
 
 option(CYCLE_ENUM_BUILD_PROGRAM "Build the cycle-enum program" ${PROJECT_IS_TOP_LEVEL})
+option(CYCLE_ENUM_BUILD_HOST "Build cycle_enum::host even without the program" OFF)
 option(CYCLE_ENUM_BUILD_TESTS "Build unit_tests/" OFF)
 option(CYCLE_ENUM_BUILD_BENCHMARKS "Build perf_tests/" OFF)
 option(CYCLE_ENUM_WERROR "Treat warnings as errors" OFF)
@@ -25,8 +26,14 @@ include(GNUInstallDirs)
 include(cmake/find_kokkos.cmake)
 include(cmake/targets.cmake)
 
-add_subdirectory(src)
+# The tests and the benchmarks run the program, which stands on the host interface.
 if(CYCLE_ENUM_BUILD_PROGRAM OR CYCLE_ENUM_BUILD_TESTS OR CYCLE_ENUM_BUILD_BENCHMARKS)
+  set(CYCLE_ENUM_BUILD_PROGRAM ON)
+  set(CYCLE_ENUM_BUILD_HOST ON)
+endif()
+
+add_subdirectory(src)
+if(CYCLE_ENUM_BUILD_PROGRAM)
   add_subdirectory(apps)
 endif()
 if(CYCLE_ENUM_BUILD_TESTS OR CYCLE_ENUM_BUILD_BENCHMARKS)

@@ -1,16 +1,15 @@
-# The program. Only the files with "kokkos" in their path may include Kokkos.
+# The program: plain C++. The benchmarks use all of it but the files that start it.
 
-cycle_enum_sources(plain_sources ${CMAKE_CURRENT_SOURCE_DIR})
-set(kokkos_sources ${plain_sources})
-list(FILTER kokkos_sources INCLUDE REGEX kokkos)
-list(FILTER plain_sources EXCLUDE REGEX kokkos)
+cycle_enum_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+set(start_sources main.cpp)
+list(REMOVE_ITEM sources ${start_sources})
 
 find_package(CLI11 REQUIRED)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
 
-add_library(cycle_enum_app STATIC ${plain_sources})
-target_link_libraries(cycle_enum_app PUBLIC cycle_enum_io CLI11::CLI11)
+add_library(cycle_enum_app STATIC ${sources})
+target_link_libraries(cycle_enum_app PUBLIC cycle_enum_host CLI11::CLI11)
 target_compile_definitions(cycle_enum_app PUBLIC CYCLE_ENUM_VERSION="${PROJECT_VERSION}")
 if(MPI_CXX_FOUND)
   target_link_libraries(cycle_enum_app PUBLIC MPI::MPI_CXX)
@@ -18,6 +17,6 @@ if(MPI_CXX_FOUND)
   set(CYCLE_ENUM_MPIEXEC ${MPIEXEC_EXECUTABLE} PARENT_SCOPE)
 endif()
 
-add_executable(cycle-enum ${kokkos_sources})
-target_link_libraries(cycle-enum PRIVATE cycle_enum_app cycle_enum)
+add_executable(cycle-enum ${start_sources})
+target_link_libraries(cycle-enum PRIVATE cycle_enum_app)
 set_target_properties(cycle-enum PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -9,7 +9,8 @@ namespace cycle_enum::app {
 
 ExitStatus run_bfs(Job& job) {
   const Options& options = job.options;
-  const Distances tree = job.graph->bfs(job.vertices("--source", options.sources), options.bfs);
+  const host::Distances tree =
+      job.graph->bfs(host::find_vertices(job.list->names, options.sources), options.bfs);
   job.print_timing();
 
   std::vector<std::int64_t> counts(static_cast<std::size_t>(std::ranges::max(tree.distances)) + 1);
@@ -18,7 +19,7 @@ ExitStatus run_bfs(Job& job) {
   }
   defer_stops();
   if (!options.output.empty())
-    io::write_distances(options.output, tree.distances, tree.parents, job.list.names);
+    io::write_distances(options.output, tree.distances, tree.parents, job.list->names);
   if (options.output != "-") io::write_file("-", io::format_distances(counts, options.format));
   return success;
 }

@@ -46,7 +46,7 @@ void check_task(const Options& o) {
   only_if(bfs, o, {"--source", "--max-depth", "--reverse"}, "needs --task bfs");
   only_if(!bfs, o,
           {"--time-window", "--max-cycle-length", "--min-cycle-length", "--cuda-scheduler",
-           "--memory-limit"},
+           "--memory-limit", "--solver", "--explain"},
           "does not apply to --task bfs: leave it out");
   require(!bfs || o.query.mode == Mode::simple, "--task bfs ignores times: leave out --mode");
   require(!bfs || !o.sources.empty(), "--task bfs needs --source VERTEX");
@@ -58,7 +58,7 @@ void check_question(const Options& o) {
   only_if(timed, o, {"--time-window", "--time-unit", "--date-order", "--distinct"},
           "needs --mode simple-time-window or --mode temporal");
   require(!timed || !o.windows.empty(),
-          fmt::format("--mode {} needs --time-window, such as 3600, 7d or all", o.mode));
+          fmt::format("--mode {} needs --time-window, such as 3600, 7d or all", o.mode_name));
   require(o.windows.size() <= 1 || o.task == Task::count, "several windows need --task count");
   only_if(o.windows.size() <= 1, o, {"--per-vertex", "--per-edge"},
           "takes one --time-window at a time");
@@ -69,18 +69,37 @@ void check_question(const Options& o) {
 void check_algorithm(const Options& o) {
   const bool for_bfs = o.bfs.algorithm != BfsAlgorithm::automatic;
   require(!for_bfs || o.task == Task::bfs,
-          fmt::format("--algorithm {} needs --task bfs", o.algorithm));
-  require(for_bfs || o.task != Task::bfs || o.algorithm == "auto",
-          "with --task bfs, --algorithm is auto, top-down, bottom-up or dawn");
-  if (o.algorithm != "spgemm") return;
+          fmt::format("--algorithm {} needs --task bfs", o.algorithm_name));
+  require(
+      for_bfs || o.task != Task::bfs || (o.query.algorithm == Algorithm::automatic && !o.spgemm),
+      "with --task bfs, --algorithm is auto, top-down, bottom-up or dawn");
+  if (!o.spgemm) return;
 #ifndef CYCLE_ENUM_HAS_KERNELS
   require(false, "--algorithm spgemm needs a build with Kokkos Kernels; use --algorithm auto");
 #endif
   require(
       o.task == Task::count && o.query.mode == Mode::simple && o.query.max_length <= 4,
       "--algorithm spgemm needs --task count, --mode simple and a --max-cycle-length of at most 4");
-  only_if(false, o, {"--through", "--shard", "--per-vertex", "--per-edge"},
+  only_if(false, o, {"--through", "--shard", "--per-vertex", "--per-edge", "--solver", "--explain"},
           "needs another --algorithm than spgemm");
+}
+
+void check_backend(const Options& o) {
+  const host::Backend backend = o.session.backend;
+  if (backend != host::Backend::sequential) {
+    const bool may_use_gpu = backend != host::Backend::cpu && host::kokkos_backends().size() > 1;
+    only_if(may_use_gpu, o, {"--cuda-device"}, "needs the cuda backend: leave it out");
+    return;
+  }
+  constexpr std::string_view why =
+      "does not apply to the sequential backend: leave it out, or use --backend openmp or cuda";
+  only_if(false, o,
+          {"--cuda-device", "--cuda-scheduler", "--memory-limit", "--solver", "--explain"}, why);
+  for (const std::string& argument : o.session.kokkos_arguments)
+    require(false, fmt::format("{} {}", argument, why));
+  require(!o.spgemm && o.bfs.algorithm != BfsAlgorithm::bottom_up &&
+              o.bfs.algorithm != BfsAlgorithm::dawn,
+          fmt::format("--algorithm {} {}", o.algorithm_name, why));
 }
 
 void check_files(const Options& o) {
@@ -112,6 +131,7 @@ void check_options(const Options& options) {
   check_task(options);
   check_question(options);
   check_algorithm(options);
+  check_backend(options);
 }
 
 }  // namespace cycle_enum::app

@@ -107,8 +107,11 @@ bool Cluster::fail(ExitStatus status) {
          rank_;
 }
 
-bool Cluster::all_have(const std::string& value) {
-  return std::ranges::count(exchange(value), value) == size_;
+std::optional<std::string> Cluster::dissent(const std::string& value) {
+  for (const std::string& other : exchange(value)) {
+    if (other != value) return other;
+  }
+  return std::nullopt;
 }
 
 ExitStatus Cluster::worst(ExitStatus status) {

@@ -9,6 +9,7 @@
 #include <cycle_enum/histogram.hpp>
 
 #include <exception>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,8 +35,8 @@ class Cluster {
   /// The rank that prints.
   [[nodiscard]] bool is_first() const { return rank_ == 0; }
 
-  /// These throw FailureElsewhere.
-  bool all_have(const std::string& value);
+  /// These throw FailureElsewhere. The first gives another rank's value, if any differs.
+  std::optional<std::string> dissent(const std::string& value);
   Histogram sum(const Histogram& share);
   ExitStatus worst(ExitStatus status);
 

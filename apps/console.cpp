@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <limits>
 #include <utility>
 
 namespace cycle_enum::app {
@@ -25,12 +24,19 @@ void print_line(std::string_view line) { print(fmt::format("{}\n", line)); }
 
 void print_note(std::string_view note) { print(fmt::format("cycle-enum: {}\n", note)); }
 
-ProgressBar::ProgressBar(std::string label, bool has_bound, bool may_draw)
-    : label_(std::move(label)),
-      has_bound_(has_bound),
-      draws_(may_draw && isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar(bool has_bound, bool may_draw)
+    : needs_hint_(!has_bound), draws_(may_draw && isatty(STDERR_FILENO) != 0) {}
 
-ProgressBar::~ProgressBar() { erase(); }
+void ProgressBar::begin(std::string label) {
+  label_ = std::move(label);
+  next_update_ = 1;
+  clock_ = Stopwatch();
+}
+
+void ProgressBar::end() {
+  erase();
+  next_update_ = never;
+}
 
 void ProgressBar::erase() {
   if (std::exchange(visible_, false)) print("\r\033[K");
@@ -41,13 +47,11 @@ void ProgressBar::update(double done) {
   if (elapsed < next_update_) return;
   next_update_ = elapsed + 0.1;
   done = std::clamp(done, 0.0, 1.0);
-  const double left =
-      done > 0 ? elapsed * (1 - done) / done : std::numeric_limits<double>::infinity();
+  const double left = done > 0 ? elapsed * (1 - done) / done : never;
 
-  static bool hinted = false;
   // A few heavy starts can hold most of the work, so the estimate alone is not trusted.
   const bool looks_endless = (elapsed > 5 && left > 600) || elapsed > 30;
-  if (!has_bound_ && looks_endless && !std::exchange(hinted, true)) {
+  if (looks_endless && std::exchange(needs_hint_, false)) {
     erase();
     print_note("this may take very long; --max-cycle-length would help");
   }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <chrono>
+#include <limits>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace cycle_enum::app {
 
@@ -22,26 +24,40 @@ void print_line(std::string_view line);
 /// A line for people, after the program's name.
 void print_note(std::string_view note);
 
-/// Follows one search. Draws nothing unless standard error is a terminal and a second has passed.
+/// Follows one search at a time. Draws nothing unless standard error is a terminal and a second has
+/// passed.
 class ProgressBar {
  public:
-  /// `label` stands before the bar. Without `has_bound`, a long search gets a hint, once.
-  ProgressBar(std::string label, bool has_bound, bool may_draw);
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  /// Without `has_bound`, a long search gets a hint, once.
+  ProgressBar(bool has_bound, bool may_draw);
 
-  /// `done` is from 0 to 1.
+  /// Calls `search()`. `label` stands before the bar meanwhile.
+  template <class Search>
+  auto during(std::string label, const Search& search) {
+    struct Ending {
+      ProgressBar& bar;
+      ~Ending() { bar.end(); }
+    } const ending{*this};
+    begin(std::move(label));
+    return search();
+  }
+
+  /// `done` is from 0 to 1. Does nothing between searches.
   void update(double done);
-
- private:
+  /// Makes room for a line.
   void erase();
 
+ private:
+  static constexpr double never = std::numeric_limits<double>::infinity();
+
+  void begin(std::string label);
+  void end();
+
   std::string label_;
-  bool has_bound_;
+  bool needs_hint_;
   bool draws_;
   bool visible_ = false;
-  double next_update_ = 1;
+  double next_update_ = never;
   Stopwatch clock_;
 };
 

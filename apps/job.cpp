@@ -1,9 +1,8 @@
 #include "job.hpp"
 
 #include <cycle_enum/io/error.hpp>
-#include <cycle_enum/io/write/fingerprint.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,38 +11,94 @@ namespace cycle_enum::app {
 
 using namespace std::chrono_literals;
 
-Job::Job(const Options& chosen, Backend& started, Cluster& ranks)
-    : options(chosen), backend(started), cluster(ranks) {
+namespace {
+
+bool may_draw_bar(const Options& options) {
+  return options.task != Task::list || !options.output.empty() || isatty(STDOUT_FILENO) == 0;
+}
+
+host::Backend backend_for(const Options& options, const io::EdgeList& list) {
+  if (options.session.backend != host::Backend::automatic) return options.session.backend;
+  if (options.session.device) return host::Backend::gpu;
+  return host::fastest_backend(
+      list, options.task == Task::bfs ? options.bfs.max_depth : options.query.max_length);
+}
+
+template <class T, class Allocator>
+std::size_t hash_of(const std::vector<T, Allocator>& values) {
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
+}
+
+}  // namespace
+
+Job::Job(const Options& chosen, Cluster& ranks)
+    : options(chosen),
+      cluster(ranks),
+      bar(options.query.max_length != unbounded_length || !cluster.is_first(),
+          cluster.is_first() && may_draw_bar(options)),
+      memory_limit_(options.query.memory_limit) {
   const Stopwatch reading;
-  list = io::read_edge_list(options.input, options.read);
-  started.adapt_to(list);
-  graph = backend.load(list);
+  list = std::make_shared<const io::EdgeList>(io::read_edge_list(options.input, options.read));
+  backend = backend_for(options, *list);
+  graph = host::load(list, backend);
   upload_seconds_ = graph->upload_seconds();
   read_seconds_ = reading.seconds() - upload_seconds_;
   edge_count_ = graph->edge_count();
+  check_vertices("--through", options.through);
+  check_vertices("--source", options.sources);
 
-  if (cluster.size() > 1 && !cluster.all_have(io::fingerprint(list))) {
-    throw io::FileError(options.input + " is not the same file on all ranks");
+  if (cluster.size() > 1) {
+    check_ranks_agree();
+    // All ranks have their graphs by now.
+    if (memory_limit_ == 0) memory_limit_ = host::memory_limit_among(cluster.local_size(), backend);
   }
   if (cluster.is_first()) {
-    print_note(io::summarize(list, edge_count_));
-    if (const auto doubt = io::doubt_about(list.names)) print_note(*doubt);
+    print_note(io::summarize(*list, edge_count_));
+    if (const auto doubt = io::doubt_about(list->names)) print_note(*doubt);
   }
   check_windows();
   since_read_ = Stopwatch();
 }
 
+/// Shards only sum to the whole if the same code cuts them from the same arrays.
+void Job::check_ranks_agree() {
+  const auto agree = [&](std::string_view what, const std::string& value, std::string_view fix) {
+    if (const auto other = cluster.dissent(value)) {
+      throw io::FileError(fmt::format("the MPI ranks have different {}, '{}' and '{}': {}", what,
+                                      value, *other, fix));
+    }
+  };
+  agree("versions", CYCLE_ENUM_VERSION, "install the same cycle-enum on all machines");
+  agree("backends", host::name_of(backend), "name one that all have with --backend");
+  if (cluster.dissent(fmt::format("{} {} {} {}", list->names.size(), hash_of(list->sources),
+                                  hash_of(list->targets), hash_of(list->times)))) {
+    throw io::FileError(options.input + " is not the same file on all ranks");
+  }
+  std::string queries;
+  for (std::size_t window = 0; window < window_count(); ++window) {
+    io::Report question = report(window);
+    // Each rank may keep the file elsewhere.
+    question.file.clear();
+    queries += io::format_reports({&question, 1}, io::Format::json);
+  }
+  queries += fmt::format("{} {} {}", fmt::join(query().through, ","), name_of(options.query.solver),
+                         static_cast<int>(options.query.scheduler));
+  if (cluster.dissent(queries))
+    throw io::UsageError("the MPI ranks have different queries: give all of them the same flags");
+}
+
 void Job::check_windows() const {
-  if (list.time_format.dates && options.time_unit) {
+  if (list->time_format.dates && options.time_unit) {
     throw io::UsageError("--time-unit is for numeric times, and these are dates: leave it out");
   }
-  if (list.time_format.dates || options.time_unit || list.times.empty() || !cluster.is_first())
+  if (list->time_format.dates || options.time_unit || list->times.empty() || !cluster.is_first())
     return;
   const auto with_unit = std::ranges::find_if(options.windows, &io::SpanOfTime::has_unit);
   if (with_unit == options.windows.end()) return;
   // As seconds since 1970 these are past the year 5000, or in the first weeks, like a day's number.
   const io::WideInt seconds =
-      std::ranges::max(list.times) / io::power_of_ten(list.time_format.places);
+      std::ranges::max(list->times) / io::power_of_ten(list->time_format.places);
   if (seconds > 100'000'000'000 || seconds < with_unit->in_steps(1s)) {
     print_note(
         fmt::format("--time-window {} takes the times as seconds; if they are not, add --time-unit",
@@ -51,59 +106,66 @@ void Job::check_windows() const {
   }
 }
 
-std::vector<Vertex> Job::vertices(std::string_view flag,
-                                  const std::vector<std::string>& names) const {
-  std::vector<Vertex> found;
-  for (const std::string& name : names) {
-    const std::optional<Vertex> vertex = list.names.find(name);
-    if (!vertex) {
-      throw io::FileError(fmt::format(
-          "{}: {} has no vertex {}{}", flag, io::display_name(options.input), io::excerpt(name),
-          name.find(',') == std::string::npos ? "" : "; put spaces between vertices"));
-    }
-    found.push_back(*vertex);
+void Job::check_vertices(std::string_view flag, const std::vector<std::string>& names) const {
+  try {
+    host::find_vertices(list->names, names);
+  } catch (const host::UnknownVertex& unknown) {
+    throw io::FileError(fmt::format(
+        "{}: {} has no vertex {}{}", flag, io::display_name(options.input),
+        io::excerpt(unknown.name),
+        unknown.name.find(',') == std::string::npos ? "" : "; put spaces between vertices"));
   }
-  std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
-  return found;
+}
+
+host::Question Job::question(std::size_t window) const {
+  host::Question question = options.question(window);
+  Query& query = question.query;
+  if (cluster.size() > 1) query.shard = {cluster.rank(), cluster.size()};
+  query.memory_limit = memory_limit_;
+  query.progress = [this](double done) {
+    bar.update(done);
+    return stop_requested() == success && !cluster.another_failed();
+  };
+  if (options.explain) query.explain = [this](const SolverReport& report) { explain(report); };
+  return question;
 }
 
 Query Job::query(std::size_t window) const {
-  Query query = options.query;
-  query.through = vertices("--through", options.through);
-  if (cluster.size() > 1) query.shard = {cluster.rank(), cluster.size()};
-  if (list.timed)
-    query.window =
-        options.windows[window].in_steps(options.time_unit.value_or(1s), list.time_format.places);
-  return query;
+  return host::to_query(question(window), list->names, list->time_format);
+}
+
+void Job::explain(const SolverReport& report) const {
+  bar.erase();
+  print_line(fmt::format("solver={} problems={} {}={} seconds={:.6f}{}", name_of(report.solver),
+                         report.problems, report.unit, report.work, report.seconds,
+                         cluster.size() > 1 ? fmt::format(" rank={}", cluster.rank()) : ""));
 }
 
 io::Report Job::report(std::size_t window) const {
+  io::Report of_input = report(list->names, list->time_format, window);
+  of_input.edges = edge_count_;
+  return of_input;
+}
+
+io::Report Job::report(const io::VertexNames& names, const io::TimeFormat& times,
+                       std::size_t window) const {
   io::Report report{.file = io::display_name(options.input),
-                    .vertices = list.names.size(),
-                    .edges = edge_count_,
-                    .mode = options.mode,
+                    .vertices = names.size(),
+                    .mode = options.mode_name,
                     .min_length = options.query.min_length,
                     .max_length = options.query.max_length,
                     .through = options.through,
                     .distinct = options.query.distinct,
                     .shard = options.query.shard,
-                    .algorithm = options.algorithm,
-                    .backend = backend.name()};
-  if (list.timed) {
+                    .algorithm = options.algorithm_name,
+                    .backend = host::name_of(backend)};
+  if (list->timed) {
     report.window = options.windows[window].text();
-    const Duration steps = query(window).window;
-    report.exact_window = steps == unbounded_window
-                              ? "all"
-                              : io::to_string(io::Decimal{steps, list.time_format.places});
+    const Duration steps = host::to_query(options.question(window), names, times).window;
+    report.exact_window =
+        steps == unbounded_window ? "all" : io::to_string(io::Decimal{steps, times.places});
   }
   return report;
-}
-
-bool Job::may_draw_bar() const {
-  const bool lists_to_terminal =
-      options.task == Task::list && options.output.empty() && isatty(STDOUT_FILENO) != 0;
-  return cluster.is_first() && !lists_to_terminal;
 }
 
 void Job::print_timing() const {
@@ -111,10 +173,10 @@ void Job::print_timing() const {
   const double search_seconds = since_read_.seconds();
   print_line(fmt::format("read_seconds={:.6f}\ncompute_seconds={:.6f}", read_seconds_,
                          search_seconds + upload_seconds_));
-  if (backend.name() != "cuda") return;
+  if (backend != host::Backend::gpu) return;
   print_line(
       fmt::format("vertices: {}\nedges: {}\nkernel_ms: {:.3f}\nmemcpy_ms: {:.3f}\ntotal_ms: {:.3f}",
-                  list.names.size(), edge_count_, 1e3 * search_seconds, 1e3 * upload_seconds_,
+                  list->names.size(), edge_count_, 1e3 * search_seconds, 1e3 * upload_seconds_,
                   1e3 * (search_seconds + upload_seconds_)));
 }
 

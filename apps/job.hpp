@@ -1,14 +1,15 @@
 // What every task starts from: the options, the input, and its graph on a backend.
 #pragma once
 
-#include "backend.hpp"
 #include "cluster.hpp"
 #include "console.hpp"
 #include "options.hpp"
 #include "stop.hpp"
 
+#include <cycle_enum/host/graph.hpp>
 #include <cycle_enum/io/write/report.hpp>
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -17,26 +18,20 @@ namespace cycle_enum::app {
 
 struct Job {
   /// Reads the input, builds the graph and says what was read.
-  Job(const Options& chosen, Backend& started, Cluster& ranks);
+  Job(const Options& chosen, Cluster& ranks);
 
-  /// The vertices that `flag` names. Throws for one that the input does not have.
-  [[nodiscard]] std::vector<Vertex> vertices(std::string_view flag,
-                                             const std::vector<std::string>& names) const;
-  /// The query for one of the windows, and a report that still lacks its histogram.
+  /// At least one: simple mode has one that bounds nothing.
+  [[nodiscard]] std::size_t window_count() const {
+    return std::max<std::size_t>(options.windows.size(), 1);
+  }
+  /// The question for one of the windows, its query, and a report that still lacks its histogram.
+  /// A stop, or a failure on another rank, cancels the query.
+  [[nodiscard]] host::Question question(std::size_t window = 0) const;
   [[nodiscard]] Query query(std::size_t window = 0) const;
   [[nodiscard]] io::Report report(std::size_t window = 0) const;
-
-  /// Calls `search(query)` with a progress bar, and with Ctrl-C and the time limit as its cancel.
-  template <class Search>
-  auto watch(std::string label, Query query, const Search& search) const {
-    ProgressBar bar(std::move(label), query.max_length != unbounded_length || !cluster.is_first(),
-                    may_draw_bar());
-    query.progress = [&](double done) {
-      bar.update(done);
-      return stop_requested() == success && !cluster.another_failed();
-    };
-    return search(query);
-  }
+  /// The same for the graph after changes.
+  [[nodiscard]] io::Report report(const io::VertexNames& names, const io::TimeFormat& times,
+                                  std::size_t window = 0) const;
 
   /// With --report-timing. Call it when the search has ended.
   void print_timing() const;
@@ -44,15 +39,21 @@ struct Job {
   [[nodiscard]] ExitStatus conclude(bool complete) const;
 
   const Options& options;
-  const Backend& backend;
   Cluster& cluster;
-  io::EdgeList list;
-  std::unique_ptr<LoadedGraph> graph;
+  /// An update lets go of the graph, and keeps the list.
+  std::unique_ptr<host::Graph> graph;
+  std::shared_ptr<const io::EdgeList> list;
+  host::Backend backend;
+  /// Every query reports to it.
+  mutable ProgressBar bar;
 
  private:
-  [[nodiscard]] bool may_draw_bar() const;
+  void check_vertices(std::string_view flag, const std::vector<std::string>& names) const;
   void check_windows() const;
+  void check_ranks_agree();
+  void explain(const SolverReport& report) const;
 
+  std::size_t memory_limit_ = 0;
   Index edge_count_ = 0;
   double read_seconds_ = 0;
   double upload_seconds_ = 0;

@@ -17,16 +17,15 @@ ExitStatus run_list(Job& job) {
   defer_stops();
   try {
     io::Output output(options.output.empty() ? "-" : options.output);
-    io::CycleWriter writer(output, options.format, job.list, query.through);
+    io::CycleWriter writer(output, options.format, *job.list, query.through);
     const auto consume = [&](io::CycleBlock block) {
       block.positions = block.positions.first(
           std::min<std::uint64_t>(block.positions.size(), limit - writer.written()));
       writer.write(block);
       return writer.written() < limit && stop_requested() == success;
     };
-    const bool listed_all = limit > 0 && job.watch("listing", query, [&](const Query& watched) {
-      return job.graph->list(watched, consume);
-    });
+    const bool listed_all =
+        limit > 0 && job.bar.during("listing", [&] { return job.graph->list(query, consume); });
     const bool at_limit = writer.written() == limit;
     writer.finish(listed_all || at_limit);
     output.commit();

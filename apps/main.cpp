@@ -29,7 +29,7 @@ void keep_freed_memory() {
 
 void share_the_machine(Options& options, const Cluster& cluster) {
   if (options.task != Task::count || !options.per_vertex.empty() || !options.per_edge.empty() ||
-      options.algorithm == "spgemm") {
+      options.spgemm) {
     throw io::UsageError(
         "several MPI ranks only share the search for a histogram: run this without mpirun");
   }
@@ -38,32 +38,50 @@ void share_the_machine(Options& options, const Cluster& cluster) {
   if (options.input == "-")
     throw io::UsageError("each MPI rank reads the input: give a file, not -");
 
-  if (!options.threads && std::getenv("OMP_NUM_THREADS") == nullptr) {
+  if (!options.session.threads && std::getenv("OMP_NUM_THREADS") == nullptr) {
     const int fair_share =
         static_cast<int>(std::thread::hardware_concurrency()) / cluster.local_size();
-    options.threads = std::clamp(fair_share, 1, io::thread_count());
+    options.session.threads = std::clamp(fair_share, 1, io::thread_count());
   }
+}
+
+/// Where a build for a GPU finds none, only the sequential backend is left.
+void do_without_a_missing_gpu(host::Backend& backend) {
+  if (backend == host::Backend::sequential) return;
+  const std::optional<std::string> why = host::why_kokkos_cannot_start();
+  if (!why) return;
+  const std::string fix = "; for all cores, build against a Kokkos without CUDA";
+  if (backend != host::Backend::automatic)
+    throw io::UsageError(*why + ": use --backend sequential" + fix);
+  print_note(*why + ", so the slow sequential backend runs" + fix);
+  backend = host::Backend::sequential;
+}
+
+host::Session start_session(const Options& options) try {
+  return host::Session(options.session);
+} catch (const std::invalid_argument& error) {
+  throw io::UsageError(error.what());
 }
 
 ExitStatus run(int argc, char** argv, Cluster& cluster) {
   std::optional<Options> parsed = parse_options(argc, argv);
   if (!parsed) return success;
   Options& options = *parsed;
-  if (std::ranges::count(options.kokkos_arguments, "--kokkos-help") > 0) {
-    start_backend(options);
+  if (std::ranges::count(options.session.kokkos_arguments, "--kokkos-help") > 0) {
+    start_session(options);
     return success;
   }
+  do_without_a_missing_gpu(options.session.backend);
   check_options(options);
   if (cluster.size() > 1) share_the_machine(options, cluster);
   for (const std::string& path :
        {options.output, options.per_vertex, options.per_edge, options.plot, options.output_graph}) {
     if (!path.empty() && cluster.is_first()) io::check_writable(path);
   }
-  if (options.threads) io::set_thread_count(*options.threads);
-  const std::unique_ptr<Backend> backend = start_backend(options);
+  const host::Session session = start_session(options);
   start_time_limit(options.time_limit);
 
-  Job job(options, *backend, cluster);
+  Job job(options, cluster);
   switch (options.task) {
     case Task::list:
       return run_list(job);

@@ -59,14 +59,42 @@ class HelpFormatter : public CLI::Formatter {
   }
 };
 
-const Choices<Algorithm> algorithms = {{{"auto"}, Algorithm::automatic},
-                                       {{"johnson"}, Algorithm::johnson},
-                                       {{"read-tarjan", "readtarjan"}, Algorithm::read_tarjan},
-                                       {{"brute-force", "bruteforce"}, Algorithm::brute_force},
-                                       {{"spgemm"}, {}},
-                                       {{"top-down"}, {}},
-                                       {{"bottom-up"}, {}},
-                                       {{"dawn"}, {}}};
+/// --algorithm sets one of these, and the others go back to their defaults.
+struct Method {
+  Algorithm search = Algorithm::automatic;
+  BfsAlgorithm bfs = BfsAlgorithm::automatic;
+  bool spgemm = false;
+};
+
+const Choices<Method> methods = {{{"auto"}, {}},
+                                 {{"johnson"}, {Algorithm::johnson}},
+                                 {{"read-tarjan", "readtarjan"}, {Algorithm::read_tarjan}},
+                                 {{"brute-force", "bruteforce"}, {Algorithm::brute_force}},
+                                 {{"spgemm"}, {.spgemm = true}},
+                                 {{"top-down"}, {.bfs = BfsAlgorithm::top_down}},
+                                 {{"bottom-up"}, {.bfs = BfsAlgorithm::bottom_up}},
+                                 {{"dawn"}, {.bfs = BfsAlgorithm::dawn}}};
+
+Choices<Solver> solvers() {
+  Choices<Solver> choices;
+  for (const Solver solver : {Solver::automatic, Solver::merge, Solver::closing, Solver::enumerate})
+    choices.push_back({{std::string(name_of(solver))}, solver});
+  return choices;
+}
+
+host::Backend parse_backend(const std::string& flag, const std::string& text) {
+  using host::Backend;
+  // A Kokkos with other spaces than these has other names for its backends.
+  if (const auto backend = host::backend_named(text)) return *backend;
+  const auto [name, backend] = choose<Backend>(flag, text,
+                                               {{{"auto"}, Backend::automatic},
+                                                {{"sequential", "seq", "cpu"}, Backend::sequential},
+                                                {{"openmp", "omp"}, Backend::cpu},
+                                                {{"cuda", "gpu"}, Backend::gpu}});
+  if (host::backend_named(name) == backend) return backend;
+  throw UsageError("this build has no " + name +
+                   " backend: use --backend auto, or build against a Kokkos that has it");
+}
 
 class Parser {
  public:
@@ -137,7 +165,7 @@ void Parser::add_question() {
   });
   add("--mode,-m", "MODE", "simple (default), simple-time-window or temporal",
       [this](Text flag, Text text) {
-        std::tie(o_.mode, o_.query.mode) =
+        std::tie(o_.mode_name, o_.query.mode) =
             choose<Mode>(flag, text,
                          {{{"simple"}, Mode::simple},
                           {{"simple-time-window", "time-window", "window"}, Mode::time_window},
@@ -235,24 +263,22 @@ void Parser::add_running() {
       "auto (default), johnson, read-tarjan, brute-force or spgemm;\n"
       "                            for bfs: auto, top-down, bottom-up or dawn",
       [this](Text flag, Text text) {
-        std::tie(o_.algorithm, o_.query.algorithm) = choose(flag, text, algorithms);
-        if (o_.algorithm == "top-down") o_.bfs.algorithm = BfsAlgorithm::top_down;
-        if (o_.algorithm == "bottom-up") o_.bfs.algorithm = BfsAlgorithm::bottom_up;
-        if (o_.algorithm == "dawn") o_.bfs.algorithm = BfsAlgorithm::dawn;
+        const auto [name, method] = choose(flag, text, methods);
+        o_.algorithm_name = name;
+        o_.query.algorithm = method.search;
+        o_.bfs.algorithm = method.bfs;
+        o_.spgemm = method.spgemm;
       });
+  add("--solver", "NAME", "auto (default), or wherever it is able: merge, closing or enumerate",
+      [this](Text flag, Text text) { o_.query.solver = choose(flag, text, solvers()).second; });
+  app_.add_flag("--explain", o_.explain, "what each solver did, on standard error");
   add("--backend,--execution,--policy", "NAME",
-      "auto (default: the fastest), sequential, openmp or cuda", [this](Text flag, Text text) {
-        o_.backend = choose<int>(flag, text,
-                                 {{{"auto"}, 0},
-                                  {{"sequential", "seq", "cpu"}, 0},
-                                  {{"openmp", "omp"}, 0},
-                                  {{"cuda", "gpu"}, 0}})
-                         .first;
-      });
-  add_integer("--openmp-threads,--threads", "or --threads; default: all cores", o_.threads, 1,
-              most_threads);
+      "auto (default: the fastest), sequential, openmp or cuda",
+      [this](Text flag, Text text) { o_.session.backend = parse_backend(flag, text); });
+  add_integer("--openmp-threads,--threads", "or --threads; default: all cores", o_.session.threads,
+              1, most_threads);
   add_integer("--cuda-device,--device", "default: 0. Kokkos's own --kokkos-* flags work too",
-              o_.device, 0);
+              o_.session.device, 0);
   add("--cuda-scheduler,--scheduler", "NAME", "or --scheduler: work-queue (default) or naive",
       [this](Text flag, Text text) {
         o_.query.scheduler =
@@ -278,7 +304,7 @@ void Parser::add_running() {
           throw UsageError(flag + " must be more than 0; leave it out for no limit");
         o_.time_limit = std::chrono::microseconds(std::min(microseconds, Duration{1} << 50));
       });
-  add("--memory-limit", "SIZE", "for the engine's tables, like 512M; default: half of the memory",
+  add("--memory-limit", "SIZE", "for the engine's tables, like 512M; default: half of what is free",
       [this](Text flag, Text text) { o_.query.memory_limit = parse_size(flag, text); });
   app_.add_flag("--report-timing", o_.report_timing,
                 "read_seconds= and compute_seconds= on standard error");
@@ -288,7 +314,7 @@ std::optional<Options> Parser::parse(int argc, char** argv) {
   std::vector<std::string> reversed;
   for (const std::string argument : std::span(argv + 1, argv + argc)) {
     if (argument.starts_with("--kokkos-"))
-      o_.kokkos_arguments.push_back(argument);
+      o_.session.kokkos_arguments.push_back(argument);
     else
       reversed.insert(reversed.begin(), argument);
   }
@@ -312,6 +338,13 @@ std::optional<Options> Parser::parse(int argc, char** argv) {
 }
 
 }  // namespace
+
+host::Question Options::question(std::size_t window) const {
+  host::Question question{.query = query, .through = through};
+  if (!windows.empty()) question.window = windows[window];
+  if (time_unit) question.time_unit = *time_unit;
+  return question;
+}
 
 std::optional<Options> parse_options(int argc, char** argv) { return Parser().parse(argc, argv); }
 

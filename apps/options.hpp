@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cycle_enum/bfs_options.hpp>
+#include <cycle_enum/host/backend.hpp>
+#include <cycle_enum/host/question.hpp>
 #include <cycle_enum/io/read/read_options.hpp>
 #include <cycle_enum/io/time/span_of_time.hpp>
 #include <cycle_enum/io/write/quote.hpp>
@@ -27,7 +29,7 @@ struct BatchRecipe {
   Vertex locality = max_vertices;
 };
 
-/// Each choice is held under its main spelling. An empty path means no such file.
+/// An empty path means no such file.
 struct Options {
   Task task = Task::count;
   std::string input;
@@ -36,16 +38,16 @@ struct Options {
 
   /// Without what depends on the input: the window and the vertices.
   Query query;
-  std::string mode = "simple";
   std::vector<io::SpanOfTime> windows;
   std::vector<std::string> through;
+  /// Counts by sparse products, whatever the query's algorithm.
+  bool spgemm = false;
+  /// The main spellings of what was chosen, for messages and reports.
+  std::string mode_name = "simple";
+  std::string algorithm_name = "auto";
 
-  std::string algorithm = "auto";
-  std::string backend = "auto";
-  std::optional<int> threads;
-  std::optional<int> device;
-
-  std::vector<std::string> kokkos_arguments;
+  host::SessionOptions session;
+  bool explain = false;
   std::optional<std::chrono::microseconds> time_limit;
   bool report_timing = false;
 
@@ -67,6 +69,9 @@ struct Options {
 
   /// The flags on the command line, by their main names.
   std::set<std::string> given;
+
+  /// With one of the windows, if there are any.
+  [[nodiscard]] host::Question question(std::size_t window = 0) const;
 };
 
 /// Returns nothing after it has printed the help or the version. Throws io::UsageError.

@@ -10,7 +10,7 @@ endif()
 find_package(CLI11 REQUIRED)
 add_custom_target(perf_tests)
 
-# It drives the library through the program's backends, and only one of its files needs Kokkos.
+# It drives the library through its host interface, and only one of its files needs Kokkos.
 cycle_enum_sources(sources cycles)
 list(FILTER sources EXCLUDE REGEX kokkos)
 add_library(perf_cycles_plain OBJECT ${sources})

@@ -12,7 +12,7 @@ target_include_directories(cycle_enum_reference PUBLIC
 
 # The graph and the kernels.
 cycle_enum_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-list(FILTER sources EXCLUDE REGEX "^(io/|reference/|system/|bfs_options.cpp|query.cpp)")
+list(FILTER sources EXCLUDE REGEX "^(host/|io/|reference/|system/|bfs_options.cpp|query.cpp)")
 if(NOT CYCLE_ENUM_KERNELS_TARGET)
   list(FILTER sources EXCLUDE REGEX "spgemm")
 endif()
@@ -24,8 +24,8 @@ if(CYCLE_ENUM_KERNELS_TARGET)
   target_compile_definitions(cycle_enum_reference PUBLIC CYCLE_ENUM_HAS_KERNELS)
 endif()
 
-# Files in and out, for the program, the tests and the benchmarks: plain C++.
-if(CYCLE_ENUM_BUILD_PROGRAM OR CYCLE_ENUM_BUILD_TESTS OR CYCLE_ENUM_BUILD_BENCHMARKS)
+# Files in and out: plain C++.
+if(CYCLE_ENUM_BUILD_HOST)
   find_package(fmt REQUIRED)
   find_package(nlohmann_json REQUIRED)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
@@ -39,4 +39,5 @@ if(CYCLE_ENUM_BUILD_PROGRAM OR CYCLE_ENUM_BUILD_TESTS OR CYCLE_ENUM_BUILD_BENCHM
   target_link_libraries(cycle_enum_io
     PUBLIC cycle_enum_reference fmt::fmt-header-only nlohmann_json::nlohmann_json ZLIB::ZLIB
     PRIVATE OpenMP::OpenMP_CXX ${CYCLE_ENUM_LIBCSV})
+  add_subdirectory(host)
 endif()

@@ -1,5 +1,5 @@
-# Each file or folder NAME here becomes the executable test_NAME. The folders apps, io and reference
-# do without Kokkos; the others run at 1, 2 and 4 threads.
+# Each file or folder NAME here becomes the executable test_NAME. The folders apps, host, io and
+# reference do not include Kokkos; the others run at 1, 2 and 4 threads.
 
 find_package(GTest REQUIRED)
 
@@ -27,7 +27,7 @@ foreach(name IN LISTS names)
   list(FILTER sources INCLUDE REGEX "^${name}(/|\\.cpp$)")
   add_executable(test_${name} ${sources})
   add_dependencies(unit_tests test_${name})
-  if(name MATCHES "^(apps|io|reference)$")
+  if(name MATCHES "^(apps|host|io|reference)$")
     target_link_libraries(test_${name} PRIVATE test_support GTest::gtest_main)
     add_test(NAME ${name} COMMAND test_${name})
   else()
@@ -43,6 +43,9 @@ endforeach()
 
 if(TARGET test_io)
   target_link_libraries(test_io PRIVATE cycle_enum_io)
+endif()
+if(TARGET test_host)
+  target_link_libraries(test_host PRIVATE cycle_enum_host)
 endif()
 if(TARGET test_apps)
   add_dependencies(test_apps cycle-enum)

@@ -78,17 +78,15 @@ std::optional<Case> load(const TableRow& row, const std::filesystem::path& folde
   app::check_options(options);
 
   const std::optional<Rows> generated = generate(row.file);
-  Case result{row.name,
-              generated ? to_edge_list(*generated, options.read.times)
-                        : io::read_edge_list(options.input, options.read),
-              options.query, row.peer};
-  if (result.list.timed) {
-    result.query.window = options.windows[0].in_steps(
-        options.time_unit.value_or(std::chrono::seconds(1)), result.list.time_format.places);
-  }
+  const auto list =
+      generated
+          ? to_edge_list(*generated, options.read.times)
+          : std::make_shared<const io::EdgeList>(io::read_edge_list(options.input, options.read));
+  Case result{row.name, list, host::to_query(options.question(), list->names, list->time_format),
+              row.peer};
   const auto expected = folder / "expected" / (row.name + ".txt");
   if (!folder.empty() && std::filesystem::exists(expected)) {
-    result.expected = io::read_histogram(expected, {.vertices = result.list.names.size()});
+    result.expected = io::read_histogram(expected, {.vertices = list->names.size()}).histogram;
   }
   return result;
 }
@@ -123,7 +121,7 @@ void for_each_case(const Settings& settings, const std::string& default_tier,
   if (!any) throw std::runtime_error("no case is selected");
 }
 
-io::EdgeList to_edge_list(const Rows& rows, bool timed) {
+std::shared_ptr<const io::EdgeList> to_edge_list(const Rows& rows, bool timed) {
   io::StringTable names;
   for (Vertex v = 0; v < rows.vertex_count; ++v) names.push_back(std::to_string(v));
   io::EdgeList list;
@@ -135,7 +133,7 @@ io::EdgeList to_edge_list(const Rows& rows, bool timed) {
     list.targets.push_back(event.target);
     if (timed) list.times.push_back(event.time);
   }
-  return list;
+  return std::make_shared<const io::EdgeList>(std::move(list));
 }
 
 Strings flags_of(const Query& query) {

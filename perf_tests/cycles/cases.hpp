@@ -11,7 +11,7 @@ namespace cycle_enum::benchmark {
 
 struct Case {
   std::string name;
-  io::EdgeList list;
+  std::shared_ptr<const io::EdgeList> list;
   Query query;
   /// The peer that the table names, if it does.
   std::string peer = {};
@@ -25,7 +25,7 @@ void for_each_case(const Settings& settings, const std::string& default_tier,
                    const std::function<void(const Case&)>& visit);
 
 /// Leaves out self-loops. A vertex's name is its number.
-io::EdgeList to_edge_list(const Rows& rows, bool timed);
+std::shared_ptr<const io::EdgeList> to_edge_list(const Rows& rows, bool timed);
 
 /// The flags that ask cycle-enum for the query's mode, window, bounds and `distinct`.
 std::vector<std::string> flags_of(const Query& query);

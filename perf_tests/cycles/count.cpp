@@ -30,7 +30,7 @@ Tuning parse_tuning(const std::string& text) {
 }
 
 /// Like compute_seconds, the time includes the copy of the edges to a device.
-Measurement measure_library(const Settings& settings, Query query, app::LoadedGraph& graph,
+Measurement measure_library(const Settings& settings, Query query, const host::Graph& graph,
                             Measurement run) {
   query.algorithm = algorithm_named(run.algorithm);
   query.tuning = parse_tuning(run.tuning);
@@ -57,21 +57,21 @@ std::vector<Measurement> measure(const Settings& settings, const Machine& machin
                                  const Case& job) {
   const bool needs_file =
       !(settings.program + settings.spaa + settings.cegpu + settings.sketch).empty();
-  const auto workspace = needs_file ? std::make_unique<Workspace>(job.list) : nullptr;
+  const auto workspace = needs_file ? std::make_unique<Workspace>(*job.list) : nullptr;
   std::vector<std::string> tunings = settings.tunings;
   tunings.insert(tunings.begin(), "");
   std::vector<Measurement> runs;
-  for (const auto& backend : machine.backends) {
-    static_cast<void>(backend->load(job.list));  // Warms up the copy to the device.
-    const auto graph = backend->load(job.list);
+  for (const host::Backend backend : machine.backends) {
+    static_cast<void>(host::load(job.list, backend));  // Warms up the copy to the device.
+    const auto graph = host::load(job.list, backend);
     for (const std::string& algorithm : settings.algorithms) {
-      if (algorithm == "spgemm" && (job.list.timed || job.query.max_length > 4)) continue;
+      if (algorithm == "spgemm" && (job.list->timed || job.query.max_length > 4)) continue;
       for (const std::string& tuning : tunings) {
         runs.push_back(measure_library(settings, job.query, *graph,
-                                       {"library", backend->name(), algorithm, tuning}));
+                                       {"library", host::name_of(backend), algorithm, tuning}));
       }
       if (settings.program.empty()) continue;
-      Measurement run{"program", backend->name(), algorithm};
+      Measurement run{"program", host::name_of(backend), algorithm};
       run.seconds = median_seconds(settings.repeats, [&] {
         const Finished process =
             workspace->run_program(settings, run.backend, job.query, {"--algorithm", algorithm});

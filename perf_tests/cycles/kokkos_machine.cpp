@@ -1,12 +1,10 @@
 #include "machine.hpp"
 
-#include <apps/kokkos_graph.hpp>
 #include <perf_tests/generators.hpp>
 
 #include <Kokkos_Core.hpp>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <sstream>
 #include <stdexcept>
@@ -18,19 +16,6 @@ namespace {
 std::int64_t live = 0;
 std::int64_t peak = 0;
 
-template <class ExecutionSpace>
-class SpaceBackend final : public app::Backend {
- public:
-  [[nodiscard]] std::string name() const override {
-    std::string name = ExecutionSpace::name();
-    for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
-    return name;
-  }
-  [[nodiscard]] std::unique_ptr<app::LoadedGraph> load(const io::EdgeList& list) const override {
-    return std::make_unique<app::KokkosGraph<ExecutionSpace>>(list);
-  }
-};
-
 template <class Model>
 Rows rows_of(const Model& model) {
   const Kokkos::DefaultHostExecutionSpace exec;
@@ -40,25 +25,16 @@ Rows rows_of(const Model& model) {
 
 }  // namespace
 
-Machine::Machine(const std::vector<std::string>& backend_names, int threads) {
-  backends.push_back(std::make_unique<SpaceBackend<Kokkos::DefaultHostExecutionSpace>>());
-  if (!std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>) {
-    backends.push_back(std::make_unique<SpaceBackend<Kokkos::DefaultExecutionSpace>>());
+Machine::Machine(const std::vector<std::string>& backend_names, int threads)
+    : session_({.backend = host::Backend::cpu,
+                .threads = threads > 0 ? std::optional(threads) : std::nullopt}) {
+  for (const std::string& name : backend_names) {
+    const std::optional<host::Backend> backend = host::backend_named(name);
+    if (!backend) throw std::invalid_argument("--backend names one that this build does not have");
+    backends.push_back(*backend);
   }
-  if (!backend_names.empty()) {
-    backends.push_back(app::start_reference_backend({}));
-    std::erase_if(backends, [&](const auto& backend) {
-      return std::count(backend_names.begin(), backend_names.end(), backend->name()) == 0;
-    });
-    if (backends.size() < backend_names.size()) {
-      throw std::invalid_argument("--backend names one that this build does not have");
-    }
-  }
+  if (backends.empty()) backends = host::kokkos_backends();
 
-  Kokkos::InitializationSettings settings;
-  settings.set_disable_warnings(true);
-  if (threads > 0) settings.set_num_threads(threads);
-  Kokkos::initialize(settings);
   if (std::getenv("KOKKOS_TOOLS_LIBS") != nullptr) return;  // A profiler keeps its callbacks.
   using Kokkos::Tools::SpaceHandle;
   Kokkos::Tools::Experimental::set_allocate_data_callback(
@@ -71,8 +47,6 @@ Machine::Machine(const std::vector<std::string>& backend_names, int threads) {
         live -= static_cast<std::int64_t>(bytes);
       });
 }
-
-Machine::~Machine() { Kokkos::finalize(); }
 
 int host_threads() { return Kokkos::DefaultHostExecutionSpace().concurrency(); }
 

@@ -11,8 +11,8 @@ bool run_list(const Settings& settings, const Machine& machine) {
   fmt::print("case,runner,backend,algorithm,format,seconds,cycles,cycles_per_second,result\n");
   bool right = true;
   for_each_case(settings, "list", [&](const Case& job) {
-    for (const auto& backend : machine.backends) {
-      const auto graph = backend->load(job.list);
+    for (const host::Backend backend : machine.backends) {
+      const auto graph = host::load(job.list, backend);
       const Histogram counted = graph->count(limited(job.query, settings.time_limit));
       for (const std::string& algorithm : settings.algorithms) {
         bool complete = true;
@@ -22,7 +22,7 @@ bool run_list(const Settings& settings, const Machine& machine) {
           const bool differs = checked && cycles != counted.total();
           right = right && !differs;
           fmt::print("{},{},{},{},{},{:.6f},{},{:.0f},{}\n", io::quote(job.name, io::Format::csv),
-                     runner, backend->name(), algorithm, format, seconds, cycles,
+                     runner, host::name_of(backend), algorithm, format, seconds, cycles,
                      static_cast<double>(cycles) / seconds,
                      differs   ? "DIFFERS"
                      : checked ? "agrees"
@@ -44,11 +44,11 @@ bool run_list(const Settings& settings, const Machine& machine) {
         if (settings.program.empty() || !complete) continue;
 
         // The whole process. Both formats have a line for each cycle.
-        const Workspace workspace(job.list);
+        const Workspace workspace(*job.list);
         for (const std::string format : {"text", "json"}) {
           const double seconds = median_seconds(settings.repeats, [&] {
             const Finished process =
-                workspace.run_program(settings, backend->name(), query,
+                workspace.run_program(settings, host::name_of(backend), query,
                                       {"--task", "list", "--algorithm", algorithm, "--format",
                                        format, "--output", workspace.result_file()});
             complete = process.status == 0;

@@ -1,11 +1,11 @@
 // Everything that the cycle benchmarks need Kokkos for.
 #pragma once
 
-#include <apps/backend.hpp>
 #include <apps/console.hpp>
+#include <cycle_enum/host/graph.hpp>
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,11 +20,11 @@ class Machine {
  public:
   /// Starts Kokkos. No names mean each of its backends; 0 threads mean its default.
   Machine(const std::vector<std::string>& backend_names, int threads);
-  Machine(const Machine&) = delete;
-  Machine& operator=(const Machine&) = delete;
-  ~Machine();
 
-  std::vector<std::unique_ptr<app::Backend>> backends;
+  std::vector<host::Backend> backends;
+
+ private:
+  host::Session session_;
 };
 
 int host_threads();

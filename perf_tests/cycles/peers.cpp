@@ -9,7 +9,7 @@ std::vector<Measurement> measure_peers(const Settings& settings, const Case& job
   std::vector<Measurement> results;
   const Query& query = job.query;
   if (query.min_length != 2 || query.distinct ||
-      (job.list.timed && query.window == unbounded_window)) {
+      (job.list->timed && query.window == unbounded_window)) {
     return results;
   }
   // Without a `clock` label, the whole process is timed.
@@ -33,7 +33,7 @@ std::vector<Measurement> measure_peers(const Settings& settings, const Case& job
   const std::string threads = std::to_string(host_threads());
   const std::string window = std::to_string(query.window);
 
-  if (!settings.spaa.empty() && job.list.timed && !bounded && (any_peer || job.peer == "spaa")) {
+  if (!settings.spaa.empty() && job.list->timed && !bounded && (any_peer || job.peer == "spaa")) {
     for (const std::string& algorithm : settings.spaa_algorithms) {
       // Its fine-grained algorithms.
       const int number = (temporal ? 5 : 1) + (algorithm == "johnson" ? 0 : 2);
@@ -51,7 +51,7 @@ std::vector<Measurement> measure_peers(const Settings& settings, const Case& job
     if (backend == "openmp") command.insert(command.end(), {"--openmp-threads", threads});
     measure({"cegpu", backend, "johnson"}, command, flags_of(query), "");
   }
-  if (!settings.sketch.empty() && bounded != job.list.timed) {
+  if (!settings.sketch.empty() && bounded != job.list->timed) {
     measure({"sketch", "serial", "auto"}, {settings.sketch, file, flags_of(query)[1]},
             {bounded ? std::to_string(query.max_length) : window}, "seconds=");
   }

@@ -17,14 +17,13 @@ bool run_scale(const Settings& settings, const Machine& machine) {
                     .memory_limit = settings.memory_limit};
   bool right = true;
   for (const Index events : settings.sizes) {
-    const io::EdgeList list =
-        to_edge_list(generate(fmt::format("transactions:{}", events)).value(), true);
+    const auto list = to_edge_list(generate(fmt::format("transactions:{}", events)).value(), true);
     std::optional<Histogram> first;
-    for (const auto& backend : machine.backends) {
+    for (const host::Backend backend : machine.backends) {
       const std::int64_t bytes_before = live_bytes();
       take_peak_bytes();
       const app::Stopwatch building;
-      const auto graph = backend->load(list);
+      const auto graph = host::load(list, backend);
       const double build_seconds = building.seconds() - graph->upload_seconds();
       const auto graph_bytes = static_cast<double>(live_bytes() - bytes_before);
       const std::int64_t build_peak = take_peak_bytes();
@@ -42,7 +41,7 @@ bool run_scale(const Settings& settings, const Machine& machine) {
                                                      : "unchecked";
       right = right && !differs;
       if (histogram.complete && !first) first = histogram;
-      fmt::print("{},{},{:.4f},{:.4f},{:.4f},{:.1f},{},{},{},{}\n", events, backend->name(),
+      fmt::print("{},{},{:.4f},{:.4f},{:.4f},{:.1f},{},{},{},{}\n", events, host::name_of(backend),
                  build_seconds, graph->upload_seconds(), seconds, graph_bytes / events,
                  build_peak >> 20, take_peak_bytes() >> 20, histogram.total(), result);
     }

@@ -16,14 +16,14 @@ constexpr std::uint64_t most_listed = 1'000'000;
 struct Task {
   std::string name;
   /// Returns a histogram: the whole graph's if `whole`, and otherwise just whether it is complete.
-  std::function<Histogram(app::LoadedGraph&, Query)> run;
+  std::function<Histogram(const host::Graph&, Query)> run;
   /// The same for the program, or empty.
   std::vector<std::string> flags;
   std::string algorithm = "auto";
   bool whole = false;
 };
 
-Histogram list_some(app::LoadedGraph& graph, const Query& query) {
+Histogram list_some(const host::Graph& graph, const Query& query) {
   std::uint64_t listed = 0;
   const bool ended = graph.list(query, [&](const io::CycleBlock& block) {
     listed += block.positions.size();
@@ -33,14 +33,14 @@ Histogram list_some(app::LoadedGraph& graph, const Query& query) {
 }
 
 std::vector<Task> tasks_for(const Case& job, const std::string& output) {
-  using Graph = app::LoadedGraph;
+  using Graph = const host::Graph;
   const auto count = [](Graph& graph, const Query& query) { return graph.count(query); };
   const auto list_flags = [&](const std::string& format) {
     return std::vector<std::string>{"--task",   "list", "--limit",  std::to_string(most_listed),
                                     "--format", format, "--output", output};
   };
-  const Event first{job.list.sources[0], job.list.targets[0],
-                    job.list.timed ? job.list.times[0] : 0};
+  const Event first{job.list->sources[0], job.list->targets[0],
+                    job.list->timed ? job.list->times[0] : 0};
   const std::string vertex = std::to_string(first.source);
 
   std::vector<Task> tasks;
@@ -79,7 +79,7 @@ std::vector<Task> tasks_for(const Case& job, const std::string& output) {
     return histogram;
   };
   tasks.push_back({"update", update, {"--task", "update", "--deletes", "1"}, "auto", true});
-  if (job.list.timed) {
+  if (job.list->timed) {
     const auto distinct = [](Graph& graph, Query query) {
       query.distinct = true;
       return graph.count(query);
@@ -87,7 +87,7 @@ std::vector<Task> tasks_for(const Case& job, const std::string& output) {
     tasks.push_back({"distinct", distinct, {"--distinct"}});
   } else {
     const auto bfs = [=](Graph& graph, const Query&) {
-      graph.bfs({first.source}, {});
+      static_cast<void>(graph.bfs({&first.source, 1}, {}));
       return Histogram();
     };
     tasks.push_back({"bfs", bfs, {"--task", "bfs", "--source", vertex}});
@@ -99,19 +99,19 @@ class Sweep {
  public:
   explicit Sweep(const Settings& settings) : settings_(&settings), filter_(settings.filter) {}
 
-  void run(const Case& job, Index size, const app::Backend& backend) {
+  void run(const Case& job, Index size, host::Backend backend) {
     const auto workspace =
-        settings_->program.empty() ? nullptr : std::make_unique<Workspace>(job.list);
-    std::unique_ptr<app::LoadedGraph> graph;
+        settings_->program.empty() ? nullptr : std::make_unique<Workspace>(*job.list);
+    std::unique_ptr<host::Graph> graph;
     std::optional<Histogram> first;
     for (const Task& task : tasks_for(job, workspace ? workspace->result_file() : "")) {
       if (!std::regex_search(job.name + "/" + task.name + "/" + task.algorithm, filter_)) continue;
-      const std::string row = fmt::format("{},{},{}", job.name, task.name, backend.name());
+      const std::string row = fmt::format("{},{},{}", job.name, task.name, host::name_of(backend));
       if (task.run) {
         if (!graph) {
-          graph = backend.load(job.list);
+          graph = host::load(job.list, backend);
           // Or the first task alone would pay for memory that the process has not had before.
-          graph->count(limited(job.query, settings_->time_limit / 2));
+          static_cast<void>(graph->count(limited(job.query, settings_->time_limit / 2)));
         }
         Query query = job.query;
         query.algorithm = algorithm_named(task.algorithm);
@@ -132,7 +132,7 @@ class Sweep {
         std::vector<std::string> flags = task.flags;
         flags.insert(flags.end(), {"--algorithm", task.algorithm});
         const Finished process = workspace->run_program(
-            *settings_, backend.name(), task.name == "bfs" ? Query() : job.query, flags);
+            *settings_, host::name_of(backend), task.name == "bfs" ? Query() : job.query, flags);
         const bool late = process.seconds >= settings_->time_limit;
         if (process.status != 0 && !late) app::print_line(row + ": " + process.text);
         record(row + ",program", task.algorithm, size, process.seconds,
@@ -181,7 +181,7 @@ bool run_shapes(const Settings& settings, const Machine& machine) {
                           .memory_limit = settings.memory_limit};
         const Case job{shape.name + "/" + flags_of(query)[1], to_edge_list(shape.rows, timed),
                        query};
-        for (const auto& backend : machine.backends) sweep.run(job, size, *backend);
+        for (const host::Backend backend : machine.backends) sweep.run(job, size, backend);
       }
     }
   }

@@ -21,11 +21,11 @@ std::int64_t bytes_in_use() {
 
 class UpdateBench {
  public:
-  UpdateBench(const Settings& settings, const Case& job, const app::Backend& backend)
+  UpdateBench(const Settings& settings, const Case& job, host::Backend backend)
       : settings_(&settings),
         job_(&job),
-        backend_(&backend),
-        graph_(backend.load(job.list)),
+        backend_(backend),
+        graph_(host::load(job.list, backend)),
         original_(recount(job.list)) {}
 
   /// Batches of `size` changes, half of them deletions.
@@ -61,12 +61,12 @@ class UpdateBench {
     double count_seconds = 0;
   };
 
-  [[nodiscard]] Recount recount(const io::EdgeList& list) const {
+  [[nodiscard]] Recount recount(const std::shared_ptr<const io::EdgeList>& list) const {
     Recount result;
     std::vector<double> counts;
     result.seconds = median_seconds(settings_->repeats, [&] {
       const app::Stopwatch whole;
-      const auto graph = backend_->load(list);
+      const auto graph = host::load(list, backend_);
       const app::Stopwatch clock;
       result.histogram = graph->count(job_->query);
       counts.push_back(clock.seconds());
@@ -79,11 +79,11 @@ class UpdateBench {
   [[nodiscard]] Changes draw(Index deletions, Index insertions, int seed, Vertex locality) const {
     const app::BatchRecipe recipe{deletions, insertions, static_cast<std::uint64_t>(seed),
                                   locality};
-    return app::random_batch(job_->list, recipe, /*undirected=*/false);
+    return app::random_batch(*job_->list, recipe, /*undirected=*/false);
   }
 
-  [[nodiscard]] io::EdgeList edges_of(const app::Updater& updater) const {
-    return to_edge_list({job_->list.names.size(), updater.events()}, job_->list.timed);
+  [[nodiscard]] std::shared_ptr<const io::EdgeList> edges_of(const host::Updater& updater) const {
+    return to_edge_list({job_->list->names.size(), updater.events()}, job_->list->timed);
   }
 
   /// The first batch warms up, and is checked against a recount.
@@ -93,10 +93,10 @@ class UpdateBench {
     };
     const auto updater = graph_->updater(job_->query, std::nullopt, {});
     updater->apply(batches[0]);
-    const Recount changed = size == 1
-                                ? Recount{backend_->load(edges_of(*updater))->count(job_->query),
-                                          original_.seconds, original_.count_seconds}
-                                : recount(edges_of(*updater));
+    const Recount changed =
+        size == 1 ? Recount{host::load(edges_of(*updater), backend_)->count(job_->query),
+                            original_.seconds, original_.count_seconds}
+                  : recount(edges_of(*updater));
     bool right = updater->histogram() == changed.histogram;
     updater->apply(inverse(batches[0]));
 
@@ -121,7 +121,7 @@ class UpdateBench {
     const double mean = std::reduce(seconds.begin(), seconds.end()) / double(seconds.size());
     const double recount_seconds = (original_.seconds + changed.seconds) / 2;
     fmt::print("{},{},{},{},{},{:.6f},{:.6f},{:.6f},{:.6f},{:.6f},{:.4f},{},{}\n",
-               io::quote(job_->name, io::Format::csv), backend_->name(), size, locality,
+               io::quote(job_->name, io::Format::csv), host::name_of(backend_), size, locality,
                seconds.size(), percentile(seconds, 0.5), percentile(seconds, 0.99),
                std::ranges::max(seconds), (original_.count_seconds + changed.count_seconds) / 2,
                recount_seconds, mean / recount_seconds, growth, right ? "agrees" : "DIFFERS");
@@ -130,8 +130,8 @@ class UpdateBench {
 
   const Settings* settings_;
   const Case* job_;
-  const app::Backend* backend_;
-  std::unique_ptr<app::LoadedGraph> graph_;
+  host::Backend backend_;
+  std::unique_ptr<host::Graph> graph_;
   Recount original_;
 };
 
@@ -143,8 +143,8 @@ bool run_update(const Settings& settings, const Machine& machine) {
       "count_seconds,recount_seconds,mean_recounts,second_half_growth_kib,result\n");
   bool right = true;
   for_each_case(settings, "update", [&](const Case& job) {
-    for (const auto& backend : machine.backends) {
-      UpdateBench bench(settings, job, *backend);
+    for (const host::Backend backend : machine.backends) {
+      UpdateBench bench(settings, job, backend);
       for (const Index size : settings.sizes) {
         if (size == 1) {
           right = bench.one_edge_batches() && right;

@@ -180,6 +180,8 @@ TEST_F(Program, RefusalsNameTheFix) {
            {"g.txt --memory-limit -1", 2, "not a size"},
            {"g.txt -a dawn", 2, "needs --task bfs"},
            {"g.txt --backend sequential --cuda-device 0", 2, "--cuda-device does not apply"},
+           {"g.txt --backend sequential --explain", 2, "--explain does not apply"},
+           {"g.txt --solver sweep", 2, "not one of auto, merge, closing, enumerate"},
            {"g.txt --per-vertex ./g.txt", 2, "is the input"},
            {"g.txt --task update --deletes 7", 2, "only 6 are possible"},
            {"g.txt --task update --output-graph g.txt", 2, "lose its other columns"},
@@ -260,10 +262,40 @@ TEST_P(OnEachBackend, TakesOnlyItsOwnHistogram) {
               HasSubstr("its mode is \"simple\""));
   folder_.write("h", histogram("2, 1\n", 1));
   EXPECT_THAT(run("g.txt" + update).err, HasSubstr("h is not this graph's histogram"));
-  folder_.write("h", histogram("2, 5\n4, 1\n", 6));
-  const Outcome wrong = run("g.txt --compare-recompute" + update);
-  EXPECT_EQ(wrong.status, 1);
-  EXPECT_THAT(wrong.err, HasSubstr("match=no"));
+  // These pass every check but a count.
+  for (const char* format : {"text", "csv", "json"}) {
+    output(fmt::format("other.txt --format {} --output h", format));
+    const Outcome stale = run("g.txt" + update);
+    EXPECT_EQ(stale.status, 1) << format;
+    EXPECT_EQ(stale.out, "") << format;
+    EXPECT_THAT(stale.err, HasSubstr("its total is 3, and a count gives 3 of other lengths"));
+  }
+  output("g.txt --output h");
+  EXPECT_EQ(output("g.txt" + update), histogram("2, 1\n3, 1\n", 2));
+}
+
+TEST_P(OnEachBackend, AnUpdatesJsonVouchesForTheGraphThatItLeaves) {
+  folder_.write("twice.txt", folder_.read("g.txt") + "1 2 10\n3 1 31.5\n");
+  folder_.write("c.txt", "+ 2 3 20\n- 3 1 31.5\ncommit\n+ 4 x 7\n+ 4 x 7\n+ x 4 8\n");
+  for (const std::string mode : {"", "-m temporal --time-window 25 ", "--undirected "}) {
+    const std::string update = " --task update " + mode + backend();
+    output("twice.txt --changes c.txt --output-graph after --format json >h" + update);
+    const Outcome resumed = run("after --histogram h --changes /dev/null" + update);
+    EXPECT_EQ(resumed.out, output("after " + mode)) << mode;
+    EXPECT_THAT(resumed.err, Not(HasSubstr("a count checks it"))) << mode;
+    EXPECT_THAT(run("twice.txt --histogram h --changes /dev/null" + update).err,
+                HasSubstr("h is not this graph's histogram"));
+  }
+}
+
+TEST_P(OnEachBackend, AHistogramWithTheFingerprintIsNotCounted) {
+  output("g.txt --format json" + backend() +
+         R"(| sed 's/"2":1/"2":5/; s/"total":3/"total":7/' >h)");
+  const Outcome forged =
+      run("g.txt --task update --histogram h --changes /dev/null --compare-recompute" + backend());
+  EXPECT_EQ(forged.status, 1);
+  EXPECT_EQ(forged.out, histogram("2, 5\n3, 1\n4, 1\n", 7));
+  EXPECT_THAT(forged.err, HasSubstr("match=no"));
 }
 
 TEST_P(OnEachBackend, ASeedFixesTheRandomBatch) {
@@ -303,6 +335,21 @@ TEST_F(Program, RanksPrintOneResultOrOneError) {
                                 Not(ContainsRegex("cycle-enum: .*cycle-enum: "))));
   EXPECT_THAT(on_ranks(1, "g.txt : -n 1 \"$P\" endless.txt").err,
               HasSubstr("not the same file on all ranks"));
+
+  const std::string timed = "g.txt -m temporal --time-window 25 ";
+  for (const auto& [flag, message] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"--backend sequential", "different backends"},
+           {"--max-cycle-length 2", "different queries"},
+           {"--time-window 2", "different queries"},
+           {"--through 1", "different queries"},
+           {"--distinct", "different queries"},
+           {"-a johnson", "different queries"},
+           {"--undirected", "not the same file"}}) {
+    const Outcome mixed = on_ranks(1, fmt::format("{0} : -n 1 \"$P\" {0}{1}", timed, flag));
+    EXPECT_NE(mixed.status, 0) << flag;
+    EXPECT_EQ(mixed.out, "") << flag;
+    EXPECT_THAT(mixed.err, HasSubstr(message)) << flag;
+  }
 }
 #endif
 

@@ -53,7 +53,7 @@ Report sample_report() {
 }
 
 Histogram read_back(const std::string& text, const Report& question) {
-  return read_histogram(test::Folder().write("histogram", text), question);
+  return read_histogram(test::Folder().write("histogram", text), question).histogram;
 }
 
 TEST(Report, WholeHistogramsAreReadBackAndOthersAreNot) {

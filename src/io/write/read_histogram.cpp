@@ -44,7 +44,26 @@ void check_total(const Histogram& histogram, std::string_view total) {
     throw BadValue("the total is not the sum of the counts");
 }
 
-Histogram from_json(std::string_view text, const Report& question) {
+/// Whether `json` records `wanted`'s question and graph in full. Throws if it has another question.
+bool is_own(const Json& json, const Json& wanted) {
+  const auto same = [&](const char* key) {
+    const Json::json_pointer at(key);
+    return json.contains(at) && wanted.contains(at) && json.at(at) == wanted.at(at);
+  };
+  bool own = same("/input/fingerprint");
+  for (const std::string key : {"mode", "time_window_exact", "min_cycle_length", "max_cycle_length",
+                                "through", "distinct", "shard"}) {
+    if (same(('/' + key).c_str())) continue;
+    own = false;
+    // One window is rounded to other digits once the graph's finest time has gone.
+    if (!json.contains(key) || (key == "time_window_exact" && same("/time_window"))) continue;
+    throw BadValue(fmt::format("it is for another question: its {} is {}, and this run's is {}",
+                               key, json.at(key).dump(), wanted.at(key).dump()));
+  }
+  return own;
+}
+
+StoredHistogram from_json(std::string_view text, const Report& question) {
   Json json = Json::parse(text, nullptr, false);
   // Of an update's stream, the last batch that was applied.
   while (json.is_discarded() || json.contains("refused")) {
@@ -55,17 +74,7 @@ Histogram from_json(std::string_view text, const Report& question) {
   }
   if (json.is_array()) throw BadValue("it has several windows");
   if (!json.value("complete", true)) throw BadValue("its run was cut short");
-  const Json wanted = to_json(question);
-  for (const char* key :
-       {"/mode", "/time_window_exact", "/min_cycle_length", "/max_cycle_length", "/through",
-        "/distinct", "/shard", "/input/edges", "/input/fingerprint"}) {
-    const Json::json_pointer at(key);
-    if (json.contains(at) && wanted.contains(at) && json.at(at) != wanted.at(at)) {
-      throw BadValue(fmt::format("it is for another {}: its {} is {}, and this run's is {}",
-                                 std::string_view(key).starts_with("/input") ? "graph" : "question",
-                                 at.back(), json.at(at).dump(), wanted.at(at).dump()));
-    }
-  }
+  const bool own = is_own(json, to_json(question));
   const auto digits = [](const Json& count) {
     return count.is_string() ? count.get<std::string>() : count.dump();
   };
@@ -73,7 +82,7 @@ Histogram from_json(std::string_view text, const Report& question) {
   for (const auto& [length, cycles] : json.at("histogram").items())
     add_row(histogram, length, digits(cycles), question);
   check_total(histogram, digits(json.at("total")));
-  return histogram;
+  return {histogram, own};
 }
 
 Histogram from_rows(std::string_view text, const std::string& file, const Report& question) {
@@ -115,7 +124,7 @@ Histogram from_rows(std::string_view text, const std::string& file, const Report
 
 }  // namespace
 
-Histogram read_histogram(const std::string& path, const Report& question) {
+StoredHistogram read_histogram(const std::string& path, const Report& question) {
   TextSource source(path);
   std::string text;
   for (Chunk chunk; source.next(chunk);) text += chunk.text;
@@ -125,7 +134,7 @@ Histogram read_histogram(const std::string& path, const Report& question) {
   };
   try {
     if (trimmed(text).find_first_of("{[") == 0) return from_json(text, question);
-    return from_rows(text, source.name(), question);
+    return {from_rows(text, source.name(), question)};
   } catch (const BadValue& error) {
     throw refusal(error);
   } catch (const Json::exception& error) {

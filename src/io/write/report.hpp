@@ -43,9 +43,15 @@ std::string format_reports(std::span<const Report> reports, Format format, bool 
 /// What an update answers to a batch that it refuses: nothing, but in JSON the reason.
 std::string format_refusal(std::int64_t batch, std::string_view why, Format format);
 
+struct StoredHistogram {
+  Histogram histogram;
+  /// It records the very question and the graph's fingerprint. Only a count can vouch for another.
+  bool is_own = false;
+};
+
 /// Reads what format_reports wrote; of an update's stream, the last histogram. Throws FileError if
 /// it visibly does not answer `question`.
-Histogram read_histogram(const std::string& path, const Report& question);
+StoredHistogram read_histogram(const std::string& path, const Report& question);
 
 /// The vertices at each distance from 0.
 std::string format_distances(std::span<const std::int64_t> counts, Format format);

@@ -1,0 +1,196 @@
+// A Graph on an execution space: calls the library, and brings its results to the host.
+#include <cycle_enum/bfs.hpp>
+#include <cycle_enum/count.hpp>
+#include <cycle_enum/graph.hpp>
+#include <cycle_enum/host/gpu.hpp>
+#include <cycle_enum/host/loaders.hpp>
+#include <cycle_enum/list.hpp>
+#include <cycle_enum/update.hpp>
+#ifdef CYCLE_ENUM_HAS_KERNELS
+#include <cycle_enum/spgemm.hpp>
+#endif
+
+#include <Kokkos_Core.hpp>
+
+#include <new>
+#include <numeric>
+#include <stdexcept>
+#include <string_view>
+
+namespace cycle_enum::host {
+namespace {
+
+/// Kokkos reports a failed allocation as a std::runtime_error, which only its words tell apart.
+template <class Call>
+auto with_bad_alloc(const Call& call) {
+  try {
+    return call();
+  } catch (const std::runtime_error& error) {
+    const std::string_view words = error.what();
+    if (words.find("memory space failed to allocate") == std::string_view::npos) throw;
+    throw std::bad_alloc();
+  }
+}
+
+template <class T, class MemorySpace>
+using Flat = Kokkos::View<T*, MemorySpace, Kokkos::MemoryUnmanaged>;
+
+template <class ExecutionSpace>
+class KokkosUpdater final : public Updater {
+ public:
+  template <class... Arguments>
+  explicit KokkosUpdater(const Arguments&... arguments) : updater_(arguments...) {}
+
+  HistogramChange apply(const Changes& changes) override {
+    return with_bad_alloc([&] { return updater_.apply(changes); });
+  }
+  [[nodiscard]] const Histogram& histogram() const override { return updater_.histogram(); }
+  [[nodiscard]] std::vector<Event> events() const override {
+    return with_bad_alloc([&] { return updater_.events(); });
+  }
+
+ private:
+  cycle_enum::Updater<ExecutionSpace> updater_;
+};
+
+template <class ExecutionSpace>
+class KokkosGraph final : public Graph {
+  using MemorySpace = typename ExecutionSpace::memory_space;
+  static constexpr bool on_host = std::is_same_v<ExecutionSpace, Cpu>;
+
+ public:
+  KokkosGraph(const std::shared_ptr<const io::EdgeList>& list, Backend backend)
+      : Graph(list, backend) {
+    const Kokkos::Timer clock;
+    const auto sources = upload<Vertex>(list->sources);
+    const auto targets = upload<Vertex>(list->targets);
+    const auto times = upload<Time>(list->times);
+    exec_.fence("cycle_enum::host::upload");
+    upload_seconds_ = clock.seconds();
+    graph_ = list->timed ? graph_from_events(exec_, list->names.size(), sources, targets, times)
+                         : graph_from_edges(exec_, list->names.size(), sources, targets);
+    exec_.fence("cycle_enum::host::build");
+  }
+
+  [[nodiscard]] Index edge_count() const override { return graph_.edge_count(); }
+  [[nodiscard]] double upload_seconds() const override { return upload_seconds_; }
+
+  [[nodiscard]] Edges edges() const override {
+    Edges edges{{}, download(graph_.out().neighbors)};
+    const std::vector<Index> offsets = download(graph_.out().offsets);
+    edges.sources.reserve(edges.targets.size());
+    for (Vertex v = 0; v < graph_.vertex_count(); ++v) edges.sources.resize(offsets[v + 1], v);
+    return edges;
+  }
+
+  [[nodiscard]] Histogram count(const Query& query) const override {
+    return with_bad_alloc([&] { return cycle_enum::count(exec_, graph_, query); });
+  }
+
+#ifdef CYCLE_ENUM_HAS_KERNELS
+  [[nodiscard]] Histogram count_by_spgemm(const Query& query) const override {
+    return with_bad_alloc([&] { return cycle_enum::count_by_spgemm(exec_, graph_, query); });
+  }
+#endif
+
+  [[nodiscard]] io::LocalTable count_per_vertex(const Query& query) const override {
+    Edges rows{std::vector<Vertex>(graph_.vertex_count()), {}};
+    std::iota(rows.sources.begin(), rows.sources.end(), 0);
+    return table(with_bad_alloc([&] { return cycle_enum::count_per_vertex(exec_, graph_, query); }),
+                 std::move(rows));
+  }
+
+  [[nodiscard]] io::LocalTable count_per_edge(const Query& query) const override {
+    return table(with_bad_alloc([&] { return cycle_enum::count_per_edge(exec_, graph_, query); }),
+                 edges());
+  }
+
+  [[nodiscard]] bool list(const Query& query, const BlockConsumer& consume) const override {
+    std::vector<Index> rows;
+    std::vector<Index> positions;
+    std::vector<Index> words;
+    const std::span<const Index> event_rows = readable(graph_.timeline().rows, rows);
+    const auto hand_over = [&](const CycleBatch<MemorySpace>& batch) {
+      return consume(
+          {readable(batch.positions, positions), readable(batch.words, words), event_rows});
+    };
+    return with_bad_alloc([&] { return for_each_batch(exec_, graph_, query, hand_over); });
+  }
+
+  [[nodiscard]] Distances bfs(std::span<const Vertex> sources,
+                              const BfsOptions& options) const override {
+    const auto tree =
+        with_bad_alloc([&] { return cycle_enum::bfs(exec_, graph_, sources, options); });
+    return {download(tree.distances), download(tree.parents)};
+  }
+
+  [[nodiscard]] std::unique_ptr<Updater> updater(const Query& query,
+                                                 const std::optional<Histogram>& known,
+                                                 const VertexOrder& sorts_before) const override {
+    return with_bad_alloc([&] {
+      return std::make_unique<KokkosUpdater<ExecutionSpace>>(exec_, graph_, query, known,
+                                                             sorts_before);
+    });
+  }
+
+ private:
+  /// In place on the host.
+  template <class T>
+  Kokkos::View<const T*, MemorySpace> upload(std::span<const T> values) const {
+    const Flat<const T, Kokkos::HostSpace> original(values.data(), values.size());
+    if constexpr (on_host) {
+      return original;
+    } else {
+      const Kokkos::View<T*, MemorySpace> copy(
+          Kokkos::view_alloc(exec_, Kokkos::WithoutInitializing, "cycle_enum::host::rows"),
+          values.size());
+      Kokkos::deep_copy(exec_, copy, original);
+      return copy;
+    }
+  }
+
+  /// `view` is contiguous, of any rank. The memory of `values` is used again.
+  template <class View, class T = typename View::non_const_value_type>
+  std::vector<T> download(const View& view, std::vector<T> values = {}) const {
+    if constexpr (on_host) {
+      values.assign(view.data(), view.data() + view.size());
+    } else if (values.resize(view.size()); !values.empty()) {
+      Kokkos::deep_copy(exec_, Flat<T, Kokkos::HostSpace>(values.data(), values.size()),
+                        Flat<const T, MemorySpace>(view.data(), view.size()));
+      exec_.fence("cycle_enum::host::download");
+    }
+    return values;
+  }
+
+  /// In place if the host can read `view`, otherwise in `copy`.
+  template <class View>
+  std::span<const Index> readable(const View& view, std::vector<Index>& copy) const {
+    if (on_host) return {view.data(), view.size()};
+    return copy = download(view, std::move(copy));
+  }
+
+  [[nodiscard]] io::LocalTable table(const LocalCounts<MemorySpace>& local, Edges rows) const {
+    return {local.histogram, std::move(rows.sources), std::move(rows.targets), local.lengths,
+            download(local.counts)};
+  }
+
+  ExecutionSpace exec_;
+  cycle_enum::Graph<MemorySpace> graph_;
+  double upload_seconds_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Graph> load_on_kokkos(const std::shared_ptr<const io::EdgeList>& input,
+                                      Backend backend) {
+  if (backend == Backend::gpu && !built_for_gpu)
+    throw std::invalid_argument("cycle_enum: this build has no backend for a GPU");
+  if (!Kokkos::is_initialized())
+    throw std::invalid_argument("cycle_enum: Kokkos is not running: start a host::Session first");
+  return with_bad_alloc([&]() -> std::unique_ptr<Graph> {
+    if (backend == Backend::gpu) return std::make_unique<KokkosGraph<Gpu>>(input, backend);
+    return std::make_unique<KokkosGraph<Cpu>>(input, backend);
+  });
+}
+
+}  // namespace cycle_enum::host

@@ -1,0 +1,78 @@
+// A graph and its histogram under changes that are written with the input's names and times.
+//
+// Two kinds of change alter what the library's numbers mean, and restart it from the current
+// events: a time with more decimal places than any before, and a first id that is no integer, after
+// which the tie rule of time-window mode sorts bytewise. Both give the vertices new numbers.
+#pragma once
+
+#include <cycle_enum/host/graph.hpp>
+#include <cycle_enum/host/question.hpp>
+#include <cycle_enum/io/read/change_file.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace cycle_enum::host {
+
+/// Refuses a whole batch for one of its changes.
+struct RefusedChange : std::invalid_argument {
+  RefusedChange(std::size_t its_position, const std::string& why)
+      : std::invalid_argument(why), position(its_position) {}
+
+  /// Its place in the batch.
+  std::size_t position;
+};
+
+class LiveGraph {
+ public:
+  /// Counts `graph` unless its histogram is `known`; if the progress hook cancels that count, the
+  /// histogram is incomplete. With `both_ways`, each change also stands for its opposite.
+  LiveGraph(const Graph& graph, Question question, const std::optional<Histogram>& known = {},
+            bool both_ways = false);
+  LiveGraph(const LiveGraph&) = delete;
+  LiveGraph& operator=(const LiveGraph&) = delete;
+  ~LiveGraph();
+
+  /// Deletions apply first. Returns false if the progress hook cancelled the batch. The graph is
+  /// then as it was, and so it is after RefusedChange or any other exception.
+  bool apply(std::span<const io::Change> batch);
+  /// The same in the present numbers of vertices and times, without self-loops. Throws
+  /// AbsentDeletion.
+  bool apply(Changes changes);
+
+  [[nodiscard]] const Histogram& histogram() const;
+  [[nodiscard]] std::vector<Event> events() const;
+  /// These hold until the next batch. Reading changes settles the time format of an empty graph.
+  [[nodiscard]] const io::VertexNames& names() const;
+  [[nodiscard]] io::TimeFormat& time_format();
+
+  /// That of current(). Only the first call takes longer than a batch.
+  [[nodiscard]] std::string fingerprint();
+  /// The graph as it is now, built anew on the same backend, for any other question.
+  [[nodiscard]] std::unique_ptr<Graph> current() const;
+
+ private:
+  struct State;
+
+  [[nodiscard]] bool timed() const { return question_.query.mode != Mode::simple; }
+  [[nodiscard]] std::unique_ptr<State> start(const Graph& graph,
+                                             const std::optional<Histogram>& known) const;
+  [[nodiscard]] std::unique_ptr<Graph> graph_of(std::span<const Event> events,
+                                                const io::TimeFormat& format) const;
+  void refine_times(int places);
+  Event to_event(const io::Change& change);
+  void add_opposites(Changes& changes) const;
+  bool apply_in_new_order(Changes changes);
+
+  Question question_;
+  Backend backend_;
+  bool both_ways_;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace cycle_enum::host

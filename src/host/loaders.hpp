@@ -1,0 +1,12 @@
+// What load() chooses from. Not for users.
+#pragma once
+
+#include <cycle_enum/host/graph.hpp>
+
+namespace cycle_enum::host {
+
+std::unique_ptr<Graph> load_on_reference(const std::shared_ptr<const io::EdgeList>& input);
+std::unique_ptr<Graph> load_on_kokkos(const std::shared_ptr<const io::EdgeList>& input,
+                                      Backend backend);
+
+}  // namespace cycle_enum::host
