@@ -1,9 +1,9 @@
 #include "generators.hpp"
 
 #include <cycle_enum/graph/check.hpp>
-#include <cycle_enum/graph/instantiate.hpp>
-#include <cycle_enum/graph/radix_sort.hpp>
-#include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/parallel/radix_sort.hpp>
+#include <cycle_enum/parallel/views.hpp>
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include <cycle_enum/bfs.hpp>
 #include <cycle_enum/graph/check.hpp>
-#include <cycle_enum/graph/instantiate.hpp>
 #include <cycle_enum/kernels/bfs/batch.hpp>
 #include <cycle_enum/kernels/bfs/single.hpp>
+#include <cycle_enum/parallel/instantiate.hpp>
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>
 
@@ -39,7 +39,7 @@ Rows uninitialized_rows(const ExecutionSpace& exec, const std::string& label, st
 
 template <class ExecutionSpace>
 BfsWorkspace<ExecutionSpace>::BfsWorkspace(const ExecutionSpace& exec,
-                                           const Graph<memory_space>& graph,
+                                           const GraphOn<ExecutionSpace>& graph,
                                            const BfsOptions& options)
     : search_(std::make_shared<detail::SingleSearch<ExecutionSpace>>(exec, graph, options)) {}
 
@@ -57,7 +57,7 @@ void BfsWorkspace<ExecutionSpace>::search(std::span<const Vertex> sources,
 
 template <class ExecutionSpace>
 BfsBatchWorkspace<ExecutionSpace>::BfsBatchWorkspace(const ExecutionSpace& exec,
-                                                     const Graph<memory_space>& graph,
+                                                     const GraphOn<ExecutionSpace>& graph,
                                                      const BfsOptions& options)
     : search_(std::make_shared<detail::BatchSearch<ExecutionSpace>>(exec, graph, options)) {}
 
@@ -79,9 +79,10 @@ void BfsBatchWorkspace<ExecutionSpace>::search(std::span<const Vertex> sources,
 }
 
 template <class ExecutionSpace>
-BfsTree<typename ExecutionSpace::memory_space> bfs(
-    const ExecutionSpace& exec, const Graph<typename ExecutionSpace::memory_space>& graph,
-    std::span<const Vertex> sources, const BfsOptions& options) {
+BfsTree<typename ExecutionSpace::memory_space> bfs(const ExecutionSpace& exec,
+                                                   const GraphOn<ExecutionSpace>& graph,
+                                                   std::span<const Vertex> sources,
+                                                   const BfsOptions& options) {
   // Guessing parents costs more than it saves in one search.
   BfsOptions once = options;
   once.tuning.parent_candidates = options.tuning.parent_candidates.value_or(0);
@@ -95,9 +96,10 @@ BfsTree<typename ExecutionSpace::memory_space> bfs(
 }
 
 template <class ExecutionSpace>
-BfsTrees<typename ExecutionSpace::memory_space> bfs_batch(
-    const ExecutionSpace& exec, const Graph<typename ExecutionSpace::memory_space>& graph,
-    std::span<const Vertex> sources, const BfsOptions& options) {
+BfsTrees<typename ExecutionSpace::memory_space> bfs_batch(const ExecutionSpace& exec,
+                                                          const GraphOn<ExecutionSpace>& graph,
+                                                          std::span<const Vertex> sources,
+                                                          const BfsOptions& options) {
   BfsTrees<typename ExecutionSpace::memory_space> trees;
   using Rows = decltype(trees.distances);
   trees.distances = uninitialized_rows<Rows>(exec, "cycle_enum::bfs::distances", sources.size(),

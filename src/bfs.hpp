@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cycle_enum/bfs_options.hpp>
+#include <cycle_enum/bfs_tree.hpp>
 #include <cycle_enum/graph.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -15,38 +16,26 @@
 
 namespace cycle_enum {
 
-/// Indexed by vertex. `parents` may be empty.
-template <class MemorySpace>
-struct BfsTree {
-  Kokkos::View<Distance*, MemorySpace> distances;
-  Kokkos::View<Vertex*, MemorySpace> parents = {};
-};
-
-/// Indexed by (position among the sources, vertex). `parents` may be empty.
-template <class MemorySpace>
-struct BfsTrees {
-  Kokkos::View<Distance**, Kokkos::LayoutRight, MemorySpace> distances;
-  Kokkos::View<Vertex**, Kokkos::LayoutRight, MemorySpace> parents = {};
-};
-
 /// One search from a set of sources: each distance is to the nearest of them.
 template <class ExecutionSpace>
-BfsTree<typename ExecutionSpace::memory_space> bfs(
-    const ExecutionSpace& exec, const Graph<typename ExecutionSpace::memory_space>& graph,
-    std::span<const Vertex> sources, const BfsOptions& options = {});
+BfsTree<typename ExecutionSpace::memory_space> bfs(const ExecutionSpace& exec,
+                                                   const GraphOn<ExecutionSpace>& graph,
+                                                   std::span<const Vertex> sources,
+                                                   const BfsOptions& options = {});
 
 template <class ExecutionSpace>
-BfsTree<typename ExecutionSpace::memory_space> bfs(
-    const ExecutionSpace& exec, const Graph<typename ExecutionSpace::memory_space>& graph,
-    Vertex source, const BfsOptions& options = {}) {
+BfsTree<typename ExecutionSpace::memory_space> bfs(const ExecutionSpace& exec,
+                                                   const GraphOn<ExecutionSpace>& graph,
+                                                   Vertex source, const BfsOptions& options = {}) {
   return bfs(exec, graph, std::span<const Vertex>(&source, 1), options);
 }
 
 /// An independent search from each source. Up to 64 advance together, as the bits of a word.
 template <class ExecutionSpace>
-BfsTrees<typename ExecutionSpace::memory_space> bfs_batch(
-    const ExecutionSpace& exec, const Graph<typename ExecutionSpace::memory_space>& graph,
-    std::span<const Vertex> sources, const BfsOptions& options = {});
+BfsTrees<typename ExecutionSpace::memory_space> bfs_batch(const ExecutionSpace& exec,
+                                                          const GraphOn<ExecutionSpace>& graph,
+                                                          std::span<const Vertex> sources,
+                                                          const BfsOptions& options = {});
 
 namespace detail {
 template <class ExecutionSpace>
@@ -62,7 +51,7 @@ class BfsWorkspace {
  public:
   using memory_space = typename ExecutionSpace::memory_space;
 
-  BfsWorkspace(const ExecutionSpace& exec, const Graph<memory_space>& graph,
+  BfsWorkspace(const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph,
                const BfsOptions& options = {});
 
   /// Overwrites the Views of `tree`, which have an element for each vertex.
@@ -79,7 +68,7 @@ class BfsBatchWorkspace {
  public:
   using memory_space = typename ExecutionSpace::memory_space;
 
-  BfsBatchWorkspace(const ExecutionSpace& exec, const Graph<memory_space>& graph,
+  BfsBatchWorkspace(const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph,
                     const BfsOptions& options = {});
 
   /// Overwrites the Views of `trees`, which have a row for each source and a column for each

@@ -11,8 +11,8 @@ namespace cycle_enum {
 
 /// Counts the cycles that `query` selects, by length.
 template <class ExecutionSpace>
-Histogram count(const ExecutionSpace& exec,
-                const Graph<typename ExecutionSpace::memory_space>& graph, const Query& query = {});
+Histogram count(const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph,
+                const Query& query = {});
 
 /// The cycles through each vertex or edge.
 template <class MemorySpace>
@@ -26,13 +26,11 @@ struct LocalCounts {
 
 template <class ExecutionSpace>
 LocalCounts<typename ExecutionSpace::memory_space> count_per_vertex(
-    const ExecutionSpace& exec, const Graph<typename ExecutionSpace::memory_space>& graph,
-    const Query& query = {});
+    const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph, const Query& query = {});
 
 /// Row e is the edge that leads to graph.out().neighbors(e).
 template <class ExecutionSpace>
 LocalCounts<typename ExecutionSpace::memory_space> count_per_edge(
-    const ExecutionSpace& exec, const Graph<typename ExecutionSpace::memory_space>& graph,
-    const Query& query = {});
+    const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph, const Query& query = {});
 
 }  // namespace cycle_enum

@@ -37,6 +37,14 @@ class Graph {
                                       detail::as_indices(exec, entries));
   }
 
+  /// Only there to put a mistake into words.
+  template <class OtherSpace>
+  Graph(const Graph<OtherSpace>& /*other*/) {
+    static_assert(std::is_same_v<OtherSpace, MemorySpace>,
+                  "cycle_enum: this Graph is in another memory space; build it with the execution "
+                  "space that searches it");
+  }
+
   explicit Graph(detail::GraphArrays<MemorySpace> arrays) : arrays_(std::move(arrays)) {}
 
   [[nodiscard]] Vertex vertex_count() const { return arrays_.vertex_count; }
@@ -65,44 +73,42 @@ template <class ExecutionSpace, class RowMap, class Entries>
 Graph(const ExecutionSpace&, const RowMap&, const Entries&)
     -> Graph<typename ExecutionSpace::memory_space>;
 
+/// The Graph that an execution space can search.
+template <class ExecutionSpace>
+requires Kokkos::is_execution_space_v<ExecutionSpace>
+using GraphOn = Graph<typename detail::CheckedSpace<ExecutionSpace>::memory_space>;
+
 /// Row i is an edge from sources(i) to targets(i).
 template <class ExecutionSpace, class Sources, class Targets>
-Graph<typename ExecutionSpace::memory_space> graph_from_edges(const ExecutionSpace& exec,
-                                                              std::int64_t vertex_count,
-                                                              const Sources& sources,
-                                                              const Targets& targets) {
-  return Graph<typename ExecutionSpace::memory_space>(detail::build_from_edges(
+GraphOn<ExecutionSpace> graph_from_edges(const ExecutionSpace& exec, std::int64_t vertex_count,
+                                         const Sources& sources, const Targets& targets) {
+  return GraphOn<ExecutionSpace>(detail::build_from_edges(
       exec, vertex_count, detail::as_indices(exec, sources), detail::as_indices(exec, targets)));
 }
 
 /// Row i is an event from sources(i) to targets(i) at times(i).
 template <class ExecutionSpace, class Sources, class Targets, class Times>
-Graph<typename ExecutionSpace::memory_space> graph_from_events(const ExecutionSpace& exec,
-                                                               std::int64_t vertex_count,
-                                                               const Sources& sources,
-                                                               const Targets& targets,
-                                                               const Times& times) {
-  return Graph<typename ExecutionSpace::memory_space>(
+GraphOn<ExecutionSpace> graph_from_events(const ExecutionSpace& exec, std::int64_t vertex_count,
+                                          const Sources& sources, const Targets& targets,
+                                          const Times& times) {
+  return GraphOn<ExecutionSpace>(
       detail::build_from_events(exec, vertex_count, detail::as_indices(exec, sources),
                                 detail::as_indices(exec, targets), detail::as_times(exec, times)));
 }
 
 /// From rows in host memory; their times are ignored.
 template <class ExecutionSpace>
-Graph<typename ExecutionSpace::memory_space> graph_from_edges(const ExecutionSpace& exec,
-                                                              std::int64_t vertex_count,
-                                                              std::span<const Event> rows) {
-  return Graph<typename ExecutionSpace::memory_space>(
+GraphOn<ExecutionSpace> graph_from_edges(const ExecutionSpace& exec, std::int64_t vertex_count,
+                                         std::span<const Event> rows) {
+  return GraphOn<ExecutionSpace>(
       detail::build_from_host(exec, vertex_count, rows, /*timed=*/false));
 }
 
 /// From rows in host memory.
 template <class ExecutionSpace>
-Graph<typename ExecutionSpace::memory_space> graph_from_events(const ExecutionSpace& exec,
-                                                               std::int64_t vertex_count,
-                                                               std::span<const Event> rows) {
-  return Graph<typename ExecutionSpace::memory_space>(
-      detail::build_from_host(exec, vertex_count, rows, /*timed=*/true));
+GraphOn<ExecutionSpace> graph_from_events(const ExecutionSpace& exec, std::int64_t vertex_count,
+                                          std::span<const Event> rows) {
+  return GraphOn<ExecutionSpace>(detail::build_from_host(exec, vertex_count, rows, /*timed=*/true));
 }
 
 }  // namespace cycle_enum

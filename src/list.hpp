@@ -7,19 +7,13 @@
 
 #include <Kokkos_Core.hpp>
 
-#include <functional>
-
 namespace cycle_enum {
-
-/// Runs on the host. Returning false ends the listing.
-template <class MemorySpace>
-using BatchConsumer = std::function<bool(const CycleBatch<MemorySpace>&)>;
 
 /// Hands every cycle that `query` selects to `consume`, in batches of bounded size and in no fixed
 /// order. Returns false if `consume` or the progress hook ended the listing.
 template <class ExecutionSpace>
-bool for_each_batch(const ExecutionSpace& exec,
-                    const Graph<typename ExecutionSpace::memory_space>& graph, const Query& query,
+bool for_each_batch(const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph,
+                    const Query& query,
                     const BatchConsumer<typename ExecutionSpace::memory_space>& consume);
 
 namespace detail {
@@ -51,9 +45,8 @@ struct CallForEachCycle {
 /// Calls `callback(Cycle)` on `exec`, from many threads at once, for every selected cycle.
 /// Returns false if the progress hook ended the listing.
 template <class ExecutionSpace, class Callback>
-bool for_each_cycle(const ExecutionSpace& exec,
-                    const Graph<typename ExecutionSpace::memory_space>& graph, const Query& query,
-                    const Callback& callback) {
+bool for_each_cycle(const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph,
+                    const Query& query, const Callback& callback) {
   return for_each_batch(exec, graph, query,
                         detail::CallForEachCycle<ExecutionSpace, Callback>{exec, callback});
 }

@@ -87,7 +87,7 @@ struct Query {
   Solver solver = Solver::automatic;
   Scheduler scheduler = Scheduler::work_queue;
   Shard shard = {};
-  /// Bytes for the engine's tables and queues. Zero allows half of the memory.
+  /// Bytes for the engine's tables and queues. Zero allows half of what is free.
   std::size_t memory_limit = 0;
   Tuning tuning = {};
   ProgressHook progress = {};

@@ -6,8 +6,8 @@
 // time.
 #include <cycle_enum/spgemm.hpp>
 
-#include <cycle_enum/graph/instantiate.hpp>
-#include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/parallel/views.hpp>
 
 #include <KokkosSparse_CrsMatrix.hpp>
 #include <KokkosSparse_spgemm.hpp>
@@ -90,10 +90,13 @@ Matrix<ExecutionSpace> rows_of(const ExecutionSpace& exec, const Adjacency<Memor
   Kokkos::deep_copy(exec, range.first, Kokkos::subview(edges.offsets, first));
   Kokkos::deep_copy(exec, range.second, Kokkos::subview(edges.offsets, last));
   exec.fence("cycle_enum::spgemm::slice");
+  // Kernels only reads the entries, but its matrix cannot say so.
+  const ArrayOn<ExecutionSpace, Vertex> entries(const_cast<Vertex*>(edges.neighbors.data()),
+                                                edges.neighbors.size());
   return Matrix<ExecutionSpace>("cycle_enum::spgemm::rows", last - first,
                                 static_cast<Vertex>(edges.offsets.size() - 1),
                                 range.second - range.first, Kokkos::subview(ones, range), row_map,
-                                Kokkos::subview(edges.neighbors, range));
+                                Kokkos::subview(entries, range));
 }
 
 /// For each row, a bound on the entries of A^2 and of its transpose up to and including that row.
@@ -124,8 +127,7 @@ Kokkos::View<std::uint64_t*, Kokkos::HostSpace> running_product_sizes(
 }  // namespace detail
 
 template <class ExecutionSpace>
-Histogram count_by_spgemm(const ExecutionSpace& exec,
-                          const Graph<typename ExecutionSpace::memory_space>& graph,
+Histogram count_by_spgemm(const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph,
                           const Query& query) {
   using Matrix = detail::Matrix<ExecutionSpace>;
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::spgemm");

@@ -13,8 +13,7 @@ inline constexpr int max_spgemm_length = 4;
 /// std::invalid_argument unless the query is in simple mode, has max_length <= 4, and has neither
 /// `through` nor shards. Kokkos Kernels multiplies on the default instance and fences globally.
 template <class ExecutionSpace>
-Histogram count_by_spgemm(const ExecutionSpace& exec,
-                          const Graph<typename ExecutionSpace::memory_space>& graph,
+Histogram count_by_spgemm(const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph,
                           const Query& query);
 
 }  // namespace cycle_enum

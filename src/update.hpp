@@ -24,9 +24,8 @@ class Updater {
   /// Copies the graph and counts it, unless its histogram is `known`. Throws ForeignHistogram if
   /// that visibly is not the graph's. The query may not have `through`, `distinct` or shards.
   /// `sorts_before` orders vertices for the time-window tie rule; by default, their numbers do.
-  Updater(const ExecutionSpace& exec, const Graph<typename ExecutionSpace::memory_space>& graph,
-          Query query, std::optional<Histogram> known = std::nullopt,
-          VertexOrder sorts_before = {});
+  Updater(const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph, Query query,
+          std::optional<Histogram> known = std::nullopt, VertexOrder sorts_before = {});
   Updater(Updater&&) noexcept;
   Updater& operator=(Updater&&) noexcept;
   ~Updater();

@@ -71,3 +71,11 @@ foreach(header IN LISTS headers ITEMS reference/reference.hpp)
   file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <cycle_enum/${header}>\n")
   target_sources(public_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
 endforeach()
+
+# A wrong space or View fails a worded static_assert.
+add_library(misuse OBJECT EXCLUDE_FROM_ALL support/misuse.cpp)
+target_link_libraries(misuse PRIVATE Kokkos::kokkos cycle_enum_reference)
+set_target_properties(misuse PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_test(NAME misuse COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target misuse)
+set_tests_properties(misuse PROPERTIES PASS_REGULAR_EXPRESSION
+  "library is compiled for.*(must hold integers.*another memory space|another memory space.*must hold integers)")

@@ -2,10 +2,10 @@
 // backend or the number of threads, and the time does not depend on the degrees.
 #include <cycle_enum/graph/build.hpp>
 #include <cycle_enum/graph/check.hpp>
-#include <cycle_enum/graph/compact.hpp>
-#include <cycle_enum/graph/instantiate.hpp>
-#include <cycle_enum/graph/radix_sort.hpp>
 #include <cycle_enum/graph/rows.hpp>
+#include <cycle_enum/parallel/compact.hpp>
+#include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/parallel/radix_sort.hpp>
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>
 
@@ -196,10 +196,10 @@ void number_events(const Exec& exec, const ArrayOn<Exec, const Vertex>& sources,
       Kokkos::MinMax<Time>(span));
   sort_rows(exec, rows, graph.vertex_count, span);
 
-  const auto event_sources = graph.timeline.sources = graph_array<Vertex>(exec, "sources", count);
-  const auto event_targets = graph.timeline.targets = graph_array<Vertex>(exec, "targets", count);
-  const auto event_times = graph.timeline.times = graph_array<Time>(exec, "times", count);
-  const auto event_rows = graph.timeline.rows = graph_array<Index>(exec, "rows", count);
+  const auto event_sources = graph_array<Vertex>(exec, "sources", count);
+  const auto event_targets = graph_array<Vertex>(exec, "targets", count);
+  const auto event_times = graph_array<Time>(exec, "times", count);
+  const auto event_rows = graph_array<Index>(exec, "rows", count);
   Kokkos::parallel_for(
       "cycle_enum::graph::number_events", indices_below(exec, count),
       KOKKOS_LAMBDA(std::int64_t event) {
@@ -209,6 +209,10 @@ void number_events(const Exec& exec, const ArrayOn<Exec, const Vertex>& sources,
         event_times(event) = row.time;
         event_rows(event) = row.row;
       });
+  graph.timeline.sources = event_sources;
+  graph.timeline.targets = event_targets;
+  graph.timeline.times = event_times;
+  graph.timeline.rows = event_rows;
 }
 
 /// Groups the events by the end `near`, and leaves them in `events` in that order.
@@ -248,8 +252,8 @@ ArrayOn<Exec, Arc> group_events(const Exec& exec, GraphArraysOn<Exec>& graph) {
   radix_sort(exec, events, spare, bits_for(graph.vertex_count), BySource{});
   spare = {};
 
-  const auto by_edge = graph.timeline.by_edge = graph_array<Index>(exec, "by_edge", count);
-  const auto previous = graph.timeline.previous = graph_array<Index>(exec, "previous", count);
+  const auto by_edge = graph_array<Index>(exec, "by_edge", count);
+  const auto previous = graph_array<Index>(exec, "previous", count);
   Kokkos::deep_copy(exec, previous, -1);
   Index edge_count = 0;
   Kokkos::parallel_reduce(
@@ -275,6 +279,8 @@ ArrayOn<Exec, Arc> group_events(const Exec& exec, GraphArraysOn<Exec>& graph) {
         arcs(edge) = {events(i).source, events(i).target};
       });
   graph.timeline.edge_offsets = offsets;
+  graph.timeline.by_edge = by_edge;
+  graph.timeline.previous = previous;
   return arcs;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cycle_enum/graph/layout.hpp>
-#include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/parallel/views.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <cstdint>

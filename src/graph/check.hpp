@@ -1,7 +1,7 @@
 // The checks of a graph's input arrays. Each throws std::invalid_argument and names the cause.
 #pragma once
 
-#include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/parallel/views.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <Kokkos_Core.hpp>

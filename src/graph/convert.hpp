@@ -2,7 +2,7 @@
 // compiled for. A View that already is one is not copied.
 #pragma once
 
-#include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/parallel/views.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -13,14 +13,21 @@
 
 namespace cycle_enum::detail {
 
-template <class ExecutionSpace, class Input>
-constexpr void check_input_type() {
+/// The memory space of an execution space that the library is compiled for.
+template <class ExecutionSpace>
+struct CheckedSpace {
   static_assert(Kokkos::is_execution_space_v<ExecutionSpace>,
                 "cycle_enum: the first argument must be an execution space instance");
   static_assert(std::is_same_v<ExecutionSpace, Kokkos::DefaultExecutionSpace> ||
                     std::is_same_v<ExecutionSpace, Kokkos::DefaultHostExecutionSpace>,
                 "cycle_enum: the library is compiled for Kokkos::DefaultExecutionSpace and "
                 "Kokkos::DefaultHostExecutionSpace only");
+  using memory_space = typename ExecutionSpace::memory_space;
+};
+
+template <class ExecutionSpace, class Input,
+          class = typename CheckedSpace<ExecutionSpace>::memory_space>
+constexpr void check_input_type() {
   static_assert(Kokkos::is_view_v<Input>, "cycle_enum: input arrays must be Kokkos Views");
   static_assert(Input::rank == 1, "cycle_enum: input Views must have rank 1");
   static_assert(std::is_integral_v<typename Input::non_const_value_type>,

@@ -11,8 +11,8 @@ namespace cycle_enum {
 /// without repeats or self-loops. An edge's number is its position among the out-neighbours.
 template <class MemorySpace>
 struct Adjacency {
-  Kokkos::View<Index*, MemorySpace> offsets;
-  Kokkos::View<Vertex*, MemorySpace> neighbors;
+  Kokkos::View<const Index*, MemorySpace> offsets;
+  Kokkos::View<const Vertex*, MemorySpace> neighbors;
 };
 
 /// An event as one of its ends sees it.
@@ -24,26 +24,26 @@ struct alignas(8) Incidence {
 /// The events at v are entries[offsets[v] .. offsets[v + 1]), by ascending event number.
 template <class MemorySpace>
 struct Incidences {
-  Kokkos::View<Index*, MemorySpace> offsets;
-  Kokkos::View<Incidence*, MemorySpace> entries;
+  Kokkos::View<const Index*, MemorySpace> offsets;
+  Kokkos::View<const Incidence*, MemorySpace> entries;
 };
 
 /// The events without self-loops, numbered by ascending time, then descending source, then
 /// ascending row. In that order the window of a start, tie rule included, is a range of numbers.
 template <class MemorySpace>
 struct Timeline {
-  Kokkos::View<Vertex*, MemorySpace> sources;
-  Kokkos::View<Vertex*, MemorySpace> targets;
-  Kokkos::View<Time*, MemorySpace> times;
+  Kokkos::View<const Vertex*, MemorySpace> sources;
+  Kokkos::View<const Vertex*, MemorySpace> targets;
+  Kokkos::View<const Time*, MemorySpace> times;
   /// The event's position in the arrays that the graph was built from.
-  Kokkos::View<Index*, MemorySpace> rows;
+  Kokkos::View<const Index*, MemorySpace> rows;
   /// The event before this one on the same edge, or -1.
-  Kokkos::View<Index*, MemorySpace> previous;
+  Kokkos::View<const Index*, MemorySpace> previous;
   Incidences<MemorySpace> out;
   Incidences<MemorySpace> in;
   /// The events of edge e are by_edge[edge_offsets[e] .. edge_offsets[e + 1]), ascending.
-  Kokkos::View<Index*, MemorySpace> edge_offsets;
-  Kokkos::View<Index*, MemorySpace> by_edge;
+  Kokkos::View<const Index*, MemorySpace> edge_offsets;
+  Kokkos::View<const Index*, MemorySpace> by_edge;
 };
 
 }  // namespace cycle_enum

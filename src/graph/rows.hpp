@@ -1,8 +1,8 @@
 // Between a sorted sequence of row numbers and the offsets of compressed rows.
 #pragma once
 
-#include <cycle_enum/graph/bisect.hpp>
-#include <cycle_enum/graph/views.hpp>
+#include <cycle_enum/parallel/bisect.hpp>
+#include <cycle_enum/parallel/views.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <Kokkos_Core.hpp>

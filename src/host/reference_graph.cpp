@@ -96,9 +96,13 @@ class ReferenceGraph final : public Graph {
     const bool complete =
         reference::for_each_cycle(graph_for(query), prompt, [&](auto vertices, auto rows) {
           positions.push_back(static_cast<Index>(words.size()));
-          words.push_back(static_cast<Index>(vertices.size()));
-          words.insert(words.end(), vertices.begin(), vertices.end());
-          words.insert(words.end(), rows.begin(), rows.end());
+          const auto length = static_cast<int>(vertices.size());
+          words.resize(words.size() + Cycle::size_for(length, !rows.empty()));
+          const auto record = CycleRecord<Index>::begin(&words[positions.back()], length);
+          for (int hop = 0; hop < length; ++hop) {
+            record.set_vertex(hop, vertices[hop]);
+            if (!rows.empty()) record.set_event(hop, rows[hop]);
+          }
           return words.size() < words_per_block || hand_over();
         });
     return hand_over() && complete;

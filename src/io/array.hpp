@@ -1,7 +1,7 @@
 // A vector for the reader's large arrays.
 #pragma once
 
-#include <cycle_enum/graph/huge_pages.hpp>
+#include <cycle_enum/system/huge_pages.hpp>
 
 #include <memory>
 #include <vector>

@@ -1,266 +1,249 @@
-// The pipeline: starts -> cycle unions -> work queue -> solvers. It serves every rule (rules.hpp),
-// and keeps its memory from one run to the next.
+// The pipeline: starts -> cycle unions -> plan -> work queue -> solvers -> sink. It serves every
+// set of starts (starts/screen.hpp), and keeps its memory from one run to the next.
 #pragma once
 
-#include <cycle_enum/kernels/merger.hpp>
-#include <cycle_enum/kernels/prepare.hpp>
-#include <cycle_enum/kernels/searcher.hpp>
-#include <cycle_enum/kernels/settings.hpp>
-#include <cycle_enum/kernels/starts.hpp>
-#include <cycle_enum/kernels/union_kernel.hpp>
+#include <cycle_enum/kernels/planner.hpp>
+#include <cycle_enum/kernels/starts/screen.hpp>
+#include <cycle_enum/kernels/unions/kernel.hpp>
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>
 
-#include <algorithm>
 #include <functional>
-#include <vector>
+#include <map>
 
 namespace cycle_enum::detail {
-
-/// The starts of a run, and the size of the graph that they search.
-struct Starts {
-  Index count;
-  Vertex vertices;
-  /// No start reads more arcs than this on one side.
-  Index arcs;
-  /// Finds the strongly connected components, unless its argument returns false on the way. Called
-  /// once the search has cost more than that will.
-  std::function<Components(const std::function<bool()>&)> find_components = {};
-};
 
 template <class Exec>
 class Engine {
  public:
-  using Run = detail::Run<typename Exec::memory_space>;
+  /// Labels the strongly connected components, or gives null if it is cancelled. The engine calls
+  /// it once the unions have taken more effort than that will.
+  using FindComponents = std::function<const Index*()>;
+
+  const Settings settings;
+  Meter meter;
 
   Engine(const Exec& exec, const Query& query)
-      : exec_(exec),
-        settings_(settings_for(exec, query)),
-        merger_(exec, share_of(settings_, 2)),
-        searcher_(exec, share_of(settings_, 8)) {}
+      : settings(exec, query),
+        meter{query.progress},
+        exec_(exec),
+        shard_(query.shard),
+        explain_(query.explain) {}
 
-  /// Lets the progress hook end a run within about this time, where that is less than usual.
-  void shorten_launches(double seconds) { launch_share_ = std::min(seconds / 0.06, 1.0); }
+  /// Hands the cycles of this shard's starts to `sink`. False if the run was ended early.
+  template <class Starts>
+  bool solve(const Starts& starts, const Task& task, Sink<Exec>& sink, FindComponents find = {}) {
+    job_ = {task, std::move(find)};
+    job_.task.detail = sink.detail();
+    collector_.connect(sink);
+    return run<Planner<Exec>>(starts, shard_);
+  }
+
+  /// Hands the unions of all starts to `inspect`, unsolved. Gives up past `most_arcs` arcs read.
+  template <class Starts>
+  bool gather(const Starts& starts, const Task& task, const std::function<void(Problems)>& inspect,
+              FindComponents find = {}, double most_arcs = forever) {
+    job_ = {task, std::move(find), inspect, most_arcs};
+    return run<NoPlanner>(starts, {});
+  }
+
+  /// Tells the query's hook what each solver has done since the last call.
+  void explain() {
+    for (const auto& [solver, report] : std::exchange(reports_, {})) {
+      if (explain_) explain_(report);
+    }
+  }
 
   /// How many starts that are too large for the first tier are worked on at one time.
   [[nodiscard]] int teams_for_large_starts() const {
-    return teams_of(team_size_for(exec_, 0, tier_team_size(1)));
-  }
-
-  template <class Rule>
-  void run(Rule rule, Starts starts, Run& run) {
-    const Kokkos::Profiling::ScopedRegion region("cycle_enum::engine");
-    status_ = {};
-    prepared_ = 0;
-    finding_seconds_ = 0;
-    run.launch_share = launch_share_;
-    provide_queue(first_queue_bytes(exec_, settings_, starts.count, starts.arcs));
-    const auto slab =
-        static_cast<Index>(std::clamp<std::size_t>(settings_.memory / 256, 64, 1 << 22));
-    const Index size = std::min(slab, starts.count);
-    Ticket* tickets = tickets_.reserve(exec_, 2 * std::size_t(size));
-    for (Index first = 0; first < starts.count && run.goes_on();) {
-      const Index count = std::min(slab, starts.count - first);
-      Ticket* waiting = tickets;
-      Ticket* oversized = tickets + size;
-      Index left =
-          screen_starts(exec_, rule, {first, first + count}, run.shard, oversized, waiting);
-      first += count;
-      // A GPU with room to give each start a large team has no use for small ones.
-      const bool are_few = !runs_on_host<Exec> && left <= teams_for_large_starts();
-      for (int tier = are_few ? 1 : 0; left > 0 && run.goes_on(); ++tier) {
-        left = run_tier(rule, starts, tier,
-                        {waiting, oversized, left, double(first) / starts.count}, run);
-        std::swap(waiting, oversized);
-      }
-    }
-    run.queued = 1;
-    solve(run);
+    return settings.teams(exec_, team_size_for(exec_, 0, tier_team_size(1)));
   }
 
  private:
-  /// Teams of one size, with tables of one size. Each tier's are larger than the last one's.
-  struct Tier {
-    Buffer<std::byte, Exec> memory{"cycle_enum::union_spaces"};
-    Capacity capacity = {};
-    std::size_t bytes_each = 0;
-    int teams = 0;
-    int cleared_teams = 0;
-  };
-
-  struct Tickets {
-    Ticket* waiting;
-    Ticket* oversized;
-    Index count;
-    /// The share of all starts that is done when these are.
-    double done_after;
+  /// The present run.
+  struct Job {
+    Task task = {};
+    FindComponents find_components = {};
+    std::function<void(Problems)> inspect = {};
+    double arcs_left = forever;
+    double union_effort = 0;
+    /// The queued problems whose tables are filled.
+    Index filled = 0;
   };
 
   static constexpr Index most_per_claim = 16;
   static constexpr std::size_t bytes_per_queued_arc = 48;
 
-  static Settings share_of(Settings settings, int divisor) {
-    settings.memory /= divisor;
-    return settings;
-  }
-
-  [[nodiscard]] int teams_of(int team_size) const {
-    return settings_.tuning.teams > 0 ? settings_.tuning.teams : resident_teams(exec_, team_size);
-  }
-
-  template <bool Ordered>
-  Tier& provide_tier(int index, const Starts& starts, Index tickets) {
-    const std::size_t memory = settings_.memory / 8;
-    if (std::ssize(tiers_) <= index) tiers_.resize(index + 1);
-    Tier& tier = tiers_[index];
-    const Capacity capacity = tier_capacity(exec_, settings_, index, starts.vertices, starts.arcs);
-    const std::size_t bytes = own_lines(bytes_of<UnionSpace<Ordered>>(capacity));
-    const int wanted = teams_of(capacity.team_size);
-    tier.teams = static_cast<int>(std::clamp<std::size_t>(
-        std::min<std::size_t>(memory, std::size_t{4} << 30) / bytes, 1, std::min(wanted, tickets)));
-    if (bytes != tier.bytes_each || capacity != tier.capacity ||
-        tier.teams * bytes > tier.memory.bytes()) {
-      tier.cleared_teams = 0;
-      std::size_t held = tier.teams * bytes;
-      for (Tier& other : tiers_) {
-        if (&other != &tier && (held += other.memory.bytes()) > memory) other = {};
+  template <class Plans, class Starts>
+  bool run(const Starts& starts, Shard shard) {
+    const Kokkos::Profiling::ScopedRegion region("cycle_enum::engine");
+    auto rule = starts.rule;
+    using Start = typename decltype(rule)::Start;
+    static_assert(sizeof(Start) >= sizeof(Ticket));
+    meter.begin_run();
+    status_ = {};
+    provide_queue(first_queue_bytes(exec_, settings, starts.count, rule.arc_count));
+    const Index size = std::min(settings.slab(), +starts.count);
+    for (Index first = 0; first < starts.count && meter.goes_on();) {
+      const Span slab{first, first + std::min(size, starts.count - first)};
+      first = slab.end;
+      auto [waiting, spare] = starts_.template carve<TwoArrays<Start>>(exec_, size, size);
+      Index left = screen_starts(exec_, starts, slab, shard,
+                                 reinterpret_cast<Ticket*>(spare.data()), waiting.data());
+      meter.spend_on_all(exec_, slab.size(), Pace<Exec>::screened_start);
+      // A GPU with room to give each start a large team has no use for small ones.
+      const bool are_few = !runs_on_host<Exec> && left <= teams_for_large_starts();
+      for (int tier = are_few ? 1 : 0; left > 0 && meter.goes_on(); ++tier) {
+        left = run_tier<Plans>(rule, tier, {waiting.data(), std::size_t(left)}, spare,
+                               double(first) / starts.count);
+        std::swap(waiting, spare);
       }
     }
-    tier.capacity = capacity;
-    tier.bytes_each = bytes;
-    tier.memory.reserve(exec_, tier.teams * bytes);
-    return tier;
+    meter.queued = 1;
+    empty_queue();
+    return meter.is_complete;
   }
 
-  /// Queues the problems of the tickets that fit this tier. Returns how many do not.
-  template <class Rule>
-  Index run_tier(Rule& rule, Starts& starts, int index, const Tickets& tickets, Run& run) {
-    Tier& tier = provide_tier<Rule::ordered>(index, starts, tickets.count);
+  /// Queues the problems of the starts that fit a tier, and returns how many are `oversized`.
+  /// `done_after` is the share of all starts that is done when these are.
+  template <class Plans, class Rule, class Start = typename Rule::Start>
+  Index run_tier(Rule& rule, int index, Carved<typename Rule::Start> starts,
+                 Carved<Start> oversized, double done_after) {
+    const auto count = static_cast<Index>(starts.size());
+    Tier& tier = tiers_.provide(exec_, settings, index, rule, count);
     const int team_size = tier.capacity.team_size;
     const Index per_claim =
-        index > 0 ? 1 : std::clamp(tickets.count / (256 * tier.teams), 1, most_per_claim);
-    Ticket* returned = returned_.reserve(exec_, std::size_t(tier.teams) * most_per_claim);
-    const double done_before = run.queued;
+        index > 0 ? 1 : std::clamp(count / (256 * tier.teams), 1, most_per_claim);
+    const auto [refused, paused] =
+        held_starts_.template carve<TwoArrays<Start>>(exec_, tier.teams * per_claim, tier.teams);
+    const double done_before = meter.queued;
     status_.oversized = 0;
     // The largest unions take too long to be found a second time for want of room.
-    if (index > 1) make_room(bytes_per_queued_arc * tier.capacity.arcs, run);
-    const std::int64_t work = settings_.tuning.round_steps > 0
-                                  ? std::int64_t{8} * team_size * settings_.tuning.round_steps
-                                  : run.scaled(work_per_launch<Exec>(team_size));
-    // A bookmark holds one ticket. Those that are claimed together are small.
+    if (index > 1) make_room(bytes_per_queued_arc * tier.capacity.arcs);
+    const int steps = settings.tuning.round_steps;
+    const std::int64_t work =
+        team_size * (steps > 0 ? 8L * steps : meter.steps_per_launch(Pace<Exec>::union_arc));
+    // A bookmark holds one start. Those that are claimed together are small.
     const std::int64_t work_until_pause =
         per_claim == 1 ? 2 * work : std::numeric_limits<std::int64_t>::max();
-    int cleared_teams = tier.cleared_teams;
-    for (Index next = 0, paused = 0; (next < tickets.count || paused > 0) && run.goes_on();) {
-      const Kokkos::Timer timer;
-      const QueueView queue{device_status_.upload(exec_, &status_, 1),
-                            cells_.data(),
-                            cells_.size(),
-                            items_.data(),
-                            returned,
-                            tickets.oversized,
-                            std::min<std::size_t>(settings_.memory / 256, 1 << 25)};
-      launch_teams(
-          "cycle_enum::find_unions", exec_, tier.teams, team_size,
-          FindUnions<Exec, Rule>{rule, run.task, tier.capacity, tier.memory.data(), tier.bytes_each,
-                                 cleared_teams, tickets.waiting + next, tickets.count - next,
-                                 per_claim, work, work_until_pause, queue},
-          sizeof(UnionCounters));
-      status_ = download(exec_, queue.status);
-      paused = status_.paused;
-      cleared_teams = std::max(cleared_teams, tier.teams);
+    Tier launched = tier;
+    for (Index next = 0, unfinished = 0; (next < count || unfinished > 0) && meter.goes_on();) {
+      status_ = {.queue = status_.queue, .oversized = status_.oversized};
+      const FindUnions<Exec, Rule, Plans> kernel{
+          rule,
+          job_.task,
+          launched,
+          {starts.from(next), per_claim, oversized, refused, paused},
+          work,
+          work_until_pause,
+          queue_,
+          settings.for_extra_table(),
+          device_status_.upload(exec_, &status_, 1)};
+      launch_teams("cycle_enum::find_unions", exec_, tier.teams, team_size, kernel,
+                   sizeof(UnionCounters));
+      status_ = download(exec_, kernel.status);
+      unfinished = status_.paused;
+      launched.cleared_teams = std::max(launched.cleared_teams, tier.teams);
       // A run that ends here leaves a paused team's tables in use.
-      tier.cleared_teams = paused > 0 ? 0 : cleared_teams;
-      next = std::min(tickets.count, next + status_.claimed) - status_.returned;
-      copy(exec_, returned, tickets.waiting + next, status_.returned);
-      run.queued = std::max(run.queued, done_before + (tickets.done_after - done_before) *
-                                                          (next - paused - status_.oversized) /
-                                                          tickets.count);
-      finding_seconds_ += timer.seconds();
-      run.work += status_.work;
-      after_launch(team_size, run);
-      const bool much_is_left =
-          run.queued < 0.5 || paused > 0 || (index > 0 && next - status_.oversized < tickets.count);
-      if (starts.find_components && much_is_left &&
-          components_pay(finding_seconds_, starts.vertices, starts.arcs)) {
-        rule.components =
-            std::exchange(starts.find_components, nullptr)([&] { return run.goes_on(); });
-      }
+      tier.cleared_teams = unfinished > 0 ? 0 : launched.cleared_teams;
+      next = std::min(count, next + status_.claimed) - status_.queue.refused;
+      copy(exec_, refused.data(), starts.from(next).data(), status_.queue.refused);
+      const Index done = next - unfinished - status_.oversized;
+      meter.queued =
+          std::max(meter.queued, done_before + (done_after - done_before) * done / count);
+      after_launch(team_size);
+      // Finding the components pays only while much is left.
+      if (meter.queued < 0.5 || unfinished > 0 || (index > 0 && done < count))
+        consider_components(rule);
     }
     return status_.oversized;
   }
 
-  [[nodiscard]] Index queued_problems() const {
-    return static_cast<Index>(status_.reserved >> QueueStatus::cell_bits) - status_.returned;
+  void consider_components(RuleBase& rule) {
+    const double effort = threshold::least_component_effort +
+                          Pace<Exec>::component_arc * (double(rule.vertex_count) + rule.arc_count);
+    if (!job_.find_components || job_.union_effort < effort) return;
+    rule.components = std::exchange(job_.find_components, nullptr)();
+    meter.effort += effort;
   }
 
-  /// Prepares the new problems, and solves all if the queue is full or somebody waits for records.
-  void after_launch(int team_size, Run& run) {
-    run.histogram.add(run.task.start_hops + 1, status_.direct_cycles);
-    const Index problems = queued_problems();
-    if (problems > prepared_ && run.task.goal != Goal::unions && run.goes_on()) {
-      prepare_tables(exec_, run.task, items_.data() + prepared_, problems - prepared_, team_size);
+  /// Fills the new problems' tables, and solves all if the queue is full or records are awaited.
+  void after_launch(int team_size) {
+    const double effort =
+        Pace<Exec>::launch + Pace<Exec>::union_arc * double(status_.most_work) / team_size;
+    job_.union_effort += effort;
+    meter.effort += effort;
+    if ((job_.arcs_left -= double(status_.work)) < 0) meter.is_complete = false;
+    const Index problems = status_.queue.problems();
+    if (!job_.inspect) {
+      collector_.add(job_.task.start_hops + 1, status_.direct_cycles);
+      const Problems fresh{queue_.items.from(job_.filled).data(), problems - job_.filled};
+      if (fresh.count > 0 && meter.goes_on()) fill_tables(exec_, job_.task, fresh, team_size);
+      job_.filled = problems;
     }
-    prepared_ = problems;
-    if (status_.returned > 0 || run.consume) {
-      const std::size_t wanted = status_.wanted_cells * sizeof(Problem);
-      solve(run);
-      // A queue that holds too few problems leaves teams without one.
-      const bool too_few =
-          problems < 16 * resident_teams(exec_, team_size) && settings_.tuning.queue_size == 0;
-      provide_queue(wanted);
-      if (wanted > 0 && too_few) {
-        provide_queue(std::min(4 * cells_.bytes(), largest_queue_bytes<Exec>(settings_)));
-      }
-    }
-    status_ = {
-        .reserved = status_.reserved, .oversized = status_.oversized, .demand = status_.demand};
+    if (status_.queue.refused == 0 && (job_.inspect || job_.task.detail == Detail::totals)) return;
+    const std::size_t wanted = status_.queue.wanted_cells * sizeof(Problem);
+    empty_queue();
+    provide_queue(wanted);
+    // A queue that holds too few problems leaves teams without one.
+    if (wanted > 0 && problems < 16 * resident_teams(exec_, team_size))
+      make_room(4 * queue_bytes());
   }
 
-  void make_room(std::size_t bytes, Run& run) {
-    bytes = std::min(bytes, largest_queue_bytes<Exec>(settings_));
-    if (bytes <= cells_.bytes() || settings_.tuning.queue_size > 0) return;
-    solve(run);
+  [[nodiscard]] std::size_t queue_bytes() const { return queue_.cells.size() * sizeof(Problem); }
+
+  void make_room(std::size_t bytes) {
+    bytes = std::min(bytes, settings.for_queue());
+    if (bytes <= queue_bytes() || settings.tuning.queue_size > 0) return;
+    empty_queue();
     provide_queue(bytes);
   }
 
   void provide_queue(std::size_t bytes) {
-    cells_.reserve(exec_, bytes / sizeof(Problem) + 1);
-    // A record is at least two cells long.
-    items_.reserve(exec_, cells_.size() / 2 + 1);
+    KOKKOS_ASSERT(status_.queue.reserved == 0)
+    const std::size_t cells = std::max(bytes / sizeof(Problem) + 1, queue_.cells.size());
+    // If the allocation fails, the old queue is gone too.
+    queue_ = {};
+    queue_ = queue_memory_.template carve<Queue>(exec_, cells);
   }
 
-  void solve(Run& run) {
-    const Problems problems{items_.data(), queued_problems(), status_.demand};
-    if (problems.count > 0 && run.task.goal == Goal::unions) {
-      run.inspect(problems);
-    } else {
-      if (problems.demand.merge.vertices > 0 && run.goes_on()) merger_.solve(problems, run);
-      if (problems.demand.closing.vertices > 0 && run.goes_on()) searcher_.close(problems, run);
-      if (problems.demand.enumerate.vertices > 0 && run.goes_on())
-        searcher_.enumerate(problems, run);
-    }
-    run.solved = run.queued;
-    status_ = {.oversized = status_.oversized};
-    prepared_ = 0;
+  void empty_queue() {
+    const Problems problems{queue_.items.data(), status_.queue.problems()};
+    if (job_.inspect && problems.count > 0) job_.inspect(problems);
+    std::apply([&](auto&... solver) { (run_solver(solver, problems), ...); }, solvers_);
+    meter.solved = meter.queued;
+    status_.queue = {};
+    job_.filled = 0;
+  }
+
+  template <class OneSolver>
+  void run_solver(OneSolver& solver, Problems problems) {
+    const Demand demand = status_.queue.demands[static_cast<int>(OneSolver::name)];
+    if (demand.problems == 0 || !meter.goes_on()) return;
+    const Kokkos::Profiling::ScopedRegion region("cycle_enum::" +
+                                                 std::string(name_of(OneSolver::name)));
+    const Kokkos::Timer timer;
+    const std::uint64_t work =
+        solver.solve({exec_, settings, job_.task, problems, demand, meter, collector_});
+    SolverReport& sum = reports_[OneSolver::name];
+    sum = {OneSolver::name, sum.problems + demand.problems, sum.work + work, OneSolver::unit,
+           sum.seconds + timer.seconds()};
   }
 
   Exec exec_;
-  Settings settings_;
-  Merger<Exec> merger_;
-  Searcher<Exec> searcher_;
-  std::vector<Tier> tiers_;
-  Buffer<Ticket, Exec> tickets_{"cycle_enum::starts"};
-  Buffer<Ticket, Exec> returned_{"cycle_enum::returned_starts"};
-  Buffer<Problem, Exec> cells_{"cycle_enum::queue"};
-  Buffer<Problem*, Exec> items_{"cycle_enum::queue_items"};
-  Buffer<QueueStatus, Exec> device_status_{"cycle_enum::queue_status"};
-  QueueStatus status_;
-  /// The queued problems whose tables are filled.
-  Index prepared_ = 0;
-  /// Spent on the unions of this run.
-  double finding_seconds_ = 0;
-  double launch_share_ = 1;
+  Shard shard_;
+  ExplainHook explain_;
+  Job job_;
+  Tiers<Exec> tiers_;
+  Buffer<std::byte, Exec> starts_{"cycle_enum::starts"};
+  Buffer<std::byte, Exec> held_starts_{"cycle_enum::held_starts"};
+  Buffer<std::byte, Exec> queue_memory_{"cycle_enum::queue"};
+  Queue queue_;
+  Buffer<UnionStatus, Exec> device_status_{"cycle_enum::union_status"};
+  UnionStatus status_;
+  typename Planner<Exec>::All solvers_;
+  Collector<Exec> collector_;
+  std::map<Solver, SolverReport> reports_;
 };
 
 }  // namespace cycle_enum::detail

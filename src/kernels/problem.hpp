@@ -1,13 +1,9 @@
-// A local problem: one start's cycle union, renumbered from 0. It asks for the simple paths from
-// its head to its root, and knows nothing of the graph or the rule that it came from.
+// A problem: one start's cycle union, renumbered from 0. It asks for the simple paths from its head
+// to its root, and knows nothing of the graph or the rule that it came from.
 #pragma once
 
-#include <cycle_enum/kernels/buffer.hpp>
-#include <cycle_enum/kernels/ranges.hpp>
-#include <cycle_enum/query.hpp>
-
-#include <cstddef>
-#include <cstdint>
+#include <cycle_enum/kernels/task.hpp>
+#include <cycle_enum/parallel/carver.hpp>
 
 namespace cycle_enum::detail {
 
@@ -15,46 +11,11 @@ namespace cycle_enum::detail {
 inline constexpr Vertex local_head = 0;
 inline constexpr Vertex local_root = 1;
 
-enum class Goal {
-  histogram,
-  cycles,          ///< A record for each cycle.
-  bundled_cycles,  ///< A record for each vertex cycle of a start, with its number of event choices.
-  unions           ///< The problems themselves.
-};
-
-/// What a run asks of all its problems.
-struct Task {
-  Goal goal = Goal::histogram;
-  Algorithm algorithm = Algorithm::automatic;
-  /// Arcs are events, and a path takes them in the order of their times.
-  bool ordered = false;
-  /// Records hold events.
-  bool timed = false;
-  /// The hops of a cycle that its start stands for: 1 for an edge or an event, 0 for a vertex.
-  int start_hops = 0;
-  /// Bounds on the hops from head to root.
-  Index min_hops = 1;
-  Index max_hops = infinite;
-  /// If not empty, a union without one of these vertices is dropped.
-  VertexSet required = {};
-  /// The events' times, ascending, where `ordered`.
-  const Time* times = nullptr;
-  Index event_count = 0;
-
-  /// The first event that is strictly later than `event`.
-  [[nodiscard]] KOKKOS_FUNCTION Index after(Index event) const {
-    return gallop({event + 1, event_count}, [&](Index e) { return times[e] == times[event]; });
-  }
-};
-
-/// The kernel that solves a problem.
-enum class Solver { none, merge, closing, enumerate };
-
 struct LocalVertex {
   Vertex vertex;
-  /// At most the hops to the root.
+  /// At most the hops to the root. Infinite once it is known to be on no path.
   Index hops;
-  /// Its place in the bit sets of merged states, or -1 if it has none.
+  /// Its place in a set of the vertices that a path could enter twice, or -1.
   Index bit;
 };
 
@@ -64,30 +25,45 @@ struct LocalArc {
   Index event;
 };
 
-/// The header of a problem's record. The solver's tables follow it, then the vertices and the arcs.
+/// The header of a problem in the queue. The solver's tables follow, then the vertices and arcs.
 struct alignas(16) Problem {
-  Solver solver;
+  /// Start::id.
   Index start;
   Index vertex_count;
   Index arc_count;
-  /// Merge: how many vertices have a bit. Closing: the columns of the pair table, if it has one.
-  Index width;
-  /// Merge: the words of a bit set.
-  int words;
-  std::size_t table_bytes;
-  /// Arcs from the head to the root that were counted but not read.
-  Index unread_replies = 0;
+  /// Arcs from the head to the root that the union leaves out. Each is one more path.
+  Index unread_replies;
+  Solver solver = Solver::automatic;
+  /// Which compiled form of the solver takes it: a power of two.
+  int variant = 0;
+  std::size_t table_bytes = 0;
+  /// The bits of the solver's own Plan.
+  Index plan_bits = 0;
 
-  [[nodiscard]] KOKKOS_FUNCTION std::byte* tables() {
-    return reinterpret_cast<std::byte*>(this + 1);
+  template <class Plan>
+  [[nodiscard]] KOKKOS_FUNCTION Plan plan() const {
+    return Kokkos::bit_cast<Plan>(plan_bits);
   }
-  [[nodiscard]] KOKKOS_FUNCTION LocalVertex* vertices() {
-    return reinterpret_cast<LocalVertex*>(tables() + table_bytes);
+
+  template <class Tables, class Plan>
+  KOKKOS_FUNCTION void make_room_for(const Plan& chosen, const Task& task) {
+    plan_bits = Kokkos::bit_cast<Index>(chosen);
+    table_bytes = bytes_of<Tables>(*this, task);
   }
-  [[nodiscard]] KOKKOS_FUNCTION LocalArc* arcs() {
-    return reinterpret_cast<LocalArc*>(vertices() + vertex_count);
+
+  template <class Tables>
+  [[nodiscard]] KOKKOS_FUNCTION Tables tables(const Task& task) {
+    KOKKOS_ASSERT(bytes_of<Tables>(*this, task) <= table_bytes)
+    return lay_out<Tables>(this + 1, *this, task);
   }
-  /// The record's size, in headers.
+  [[nodiscard]] KOKKOS_FUNCTION Carved<LocalVertex> vertices() {
+    return {reinterpret_cast<LocalVertex*>(reinterpret_cast<std::byte*>(this + 1) + table_bytes),
+            std::size_t(vertex_count)};
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Carved<LocalArc> arcs() {
+    return {reinterpret_cast<LocalArc*>(vertices().data() + vertex_count), std::size_t(arc_count)};
+  }
+  /// The size of it all, in headers.
   [[nodiscard]] KOKKOS_FUNCTION std::size_t cells() const {
     return 2 + (table_bytes + vertex_count * sizeof(LocalVertex) + arc_count * sizeof(LocalArc)) /
                    sizeof(Problem);
@@ -98,26 +74,20 @@ struct alignas(16) Problem {
   }
 };
 
-/// The largest of the problems that wait for one solver.
-struct Extent {
+/// What one solver must provide for.
+struct Demand {
+  Index problems = 0;
+  /// The most that one of them has.
   Index vertices = 0;
   Index arcs = 0;
+  /// A bit for each Problem::variant that occurs.
+  int variants = 0;
 };
 
-/// What the solvers must provide for.
-struct Demand {
-  Extent merge;
-  Extent closing;
-  Extent enumerate;
-  /// The sum of the distinct values of Problem::words.
-  int widths = 0;
-};
-
-/// The problems that wait in the work queue.
+/// The problems in the queue, whichever solver they wait for.
 struct Problems {
   Problem** items = nullptr;
   Index count = 0;
-  Demand demand;
 };
 
 }  // namespace cycle_enum::detail

@@ -1,8 +1,9 @@
 #include <cycle_enum/update/edge_store.hpp>
 
-#include <cycle_enum/graph/instantiate.hpp>
-#include <cycle_enum/graph/radix_sort.hpp>
 #include <cycle_enum/graph/rows.hpp>
+#include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/parallel/radix_sort.hpp>
+#include <cycle_enum/update/fill.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -12,11 +13,11 @@ namespace cycle_enum::detail {
 namespace {
 
 struct EditLayout {
-  EditStatus* status;
-  Event* events;
-  Edit* edits;
-  Edit* spare;
-  Piece* pieces;
+  Carved<EditStatus> status;
+  Carved<Event> events;
+  Carved<Edit> edits;
+  Carved<Edit> spare;
+  Carved<Piece> pieces;
 
   KOKKOS_FUNCTION EditLayout(Carver& carver, std::size_t changes)
       : status(carver.take<EditStatus>(1)),
@@ -82,19 +83,18 @@ struct CompactArcs {
   }
 };
 
-/// Lists the events or, without room for them, counts them.
+/// Writes each copy of each out-arc.
 template <class Exec>
 struct ListEvents {
   using value_type = std::int64_t;
   FlatArcs<Exec> arcs;
-  int version;
   const Vertex* names;
   EventArrays<Exec> events;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& listed, bool final) const {
     const StoredArc arc = arcs[i];
-    const std::int64_t end = listed + arcs.store.copies(arc, version);
-    for (; final && listed < end && events.sources.size() > 0; ++listed) {
+    const std::int64_t end = listed + arcs.store.copies(arc, after_batch);
+    for (; final && listed < end; ++listed) {
       events.sources(listed) = names != nullptr ? names[arcs.rows(i)] : arcs.rows(i);
       events.targets(listed) = names != nullptr ? names[arc.neighbor] : arc.neighbor;
       if (events.times.size() > 0) events.times(listed) = arc.time;
@@ -133,19 +133,20 @@ struct EdgeStore<Exec>::Ranges {
 };
 
 template <class Exec>
-EdgeStore<Exec>::EdgeStore(const Exec& exec, bool timed, Vertex vertex_count,
-                           std::vector<Event> events)
+EdgeStore<Exec>::EdgeStore(const Exec& exec, const GraphOn<Exec>& graph, bool timed)
     : exec_(exec),
       timed_(timed),
-      vertex_count_(vertex_count),
-      settled_vertex_count_(vertex_count),
+      vertex_count_(graph.vertex_count()),
+      settled_vertex_count_(vertex_count_),
+      event_count_(timed ? graph.event_count() : graph.edge_count()),
+      size_(event_count_),
       lists_(uninitialized_array<Span>(exec, "cycle_enum::update::lists", 0)) {
-  provide_lists(vertex_count);
-  stage({.insertions = std::move(events)});
-  settle(after_batch);
+  if (2 * size_ > max_events) throw_too_large();
+  provide_lists(vertex_count_);
+  pool_end_ = static_cast<Index>(2 * size_);
+  pool_.reserve(exec, pool_size_for(pool_end_));
+  fill_store(exec, graph, timed, view());
   exec_.fence("cycle_enum::update::fill");
-  changes_.release();
-  edit_memory_.release();
 }
 
 template <class Exec>
@@ -175,12 +176,15 @@ void EdgeStore<Exec>::stage(const Changes& changes) {
   pieces_begin_ = std::exchange(pool_end_, pool_end_ + arcs);
   vertex_count_ = vertex_count;
   size_ += changes.insertions.size();
+  staged_events_ = status.events;
 }
 
 template <class Exec>
 void EdgeStore<Exec>::settle(Version version) {
   Kokkos::parallel_for("cycle_enum::update::settle", indices_below(exec_, edits_.count),
                        SettleEdits{view(), edits_, pieces_begin_, version});
+  if (version == after_batch) event_count_ += staged_events_;
+  staged_events_ = 0;
   vertex_count_ = settled_vertex_count_ =
       version == after_batch ? vertex_count_ : settled_vertex_count_;
 }
@@ -191,37 +195,36 @@ void EdgeStore<Exec>::list_edits(const Changes& changes, const Ranges& ranges) {
   const std::size_t size = deletions.size() + insertions.size();
   if (2 * size > max_events) throw_too_large();
   changes_.reserve(exec_, size);
-  const auto memory =
-      lay_out<EditLayout>(edit_memory_.reserve(exec_, bytes_of<EditLayout>(size)), size);
-  upload(exec_, deletions.data(), memory.events, deletions.size());
-  upload(exec_, insertions.data(), memory.events + deletions.size(), insertions.size());
+  const auto memory = edit_memory_.template carve<EditLayout>(exec_, size);
+  upload(exec_, deletions.data(), memory.events.data(), deletions.size());
+  upload(exec_, insertions.data(), memory.events.data() + deletions.size(), insertions.size());
   edits_ = {memory.edits, memory.pieces, memory.status, static_cast<Index>(2 * size)};
   Kokkos::parallel_for("cycle_enum::update::list_edits", indices_below(exec_, size),
                        ListEdits{memory.events, timed_, edits_});
   if (edits_.count <= SortFewEdits<Exec>::most) {
-    const int threads = std::clamp(edits_.count / 2, 32, largest_team);
+    const int threads = std::clamp(edits_.count / 2, warp_size, largest_team);
     return launch_teams("cycle_enum::update::sort_edits", exec_, 1,
                         team_size_for(exec_, 0, threads), SortFewEdits<Exec>{edits_});
   }
-  ArrayOn<Exec, Edit> sorted(memory.edits, edits_.count);
-  ArrayOn<Exec, Edit> spare(memory.spare, edits_.count);
+  ArrayOn<Exec, Edit> sorted(memory.edits.data(), edits_.count);
+  ArrayOn<Exec, Edit> spare(memory.spare.data(), edits_.count);
   const int vertex_bits = bits_for(ranges.vertex_count);
   const Duration time_span = timed_ ? Duration(ranges.latest) - Duration(ranges.earliest) : 0;
   radix_sort(exec_, sorted, spare, vertex_bits, ByEditNeighbor{});
   radix_sort(exec_, sorted, spare, static_cast<int>(std::bit_width(time_span)),
              ByEditTime{ranges.earliest});
   radix_sort(exec_, sorted, spare, vertex_bits + 1, ByEditList{});
-  edits_.sorted = sorted.data();
+  edits_.sorted = {sorted.data(), sorted.size()};
 }
 
 template <class Exec>
 EditStatus EdgeStore<Exec>::resolve_edits(Index deletions) {
-  if (edits_.count == 0) return {0, infinite};
+  if (edits_.count == 0) return {0, 0, infinite};
   Kokkos::parallel_for("cycle_enum::update::resolve_edits", indices_below(exec_, edits_.count),
                        ResolveEdits{old_lists(), edits_, deletions, timed_});
   Kokkos::parallel_scan("cycle_enum::update::place_pieces", indices_below(exec_, edits_.count),
                         PlacePieces{old_lists(), edits_});
-  return download(exec_, edits_.status);
+  return download(exec_, edits_.status.data());
 }
 
 template <class Exec>
@@ -236,11 +239,16 @@ void EdgeStore<Exec>::provide_lists(Vertex vertex_count) {
 
 /// Leaves room to write every list once more, so that copying pays for itself.
 template <class Exec>
+std::size_t EdgeStore<Exec>::pool_size_for(std::size_t arcs) const {
+  const std::size_t least = 2 * arcs + lists_.size();
+  return least <= pool_.size() ? pool_.size()
+                               : std::min<std::size_t>(least + least / 4, max_events);
+}
+
+template <class Exec>
 void EdgeStore<Exec>::compact(std::size_t new_arcs) {
   const FlatArcs<Exec> arcs(exec_, view(), lists_.size(), 1);
-  const std::size_t least = 2 * arcs.rows.size() + 2 * new_arcs + lists_.size();
-  const std::size_t size =
-      least <= pool_.size() ? pool_.size() : std::min<std::size_t>(least + least / 4, max_events);
+  const std::size_t size = pool_size_for(arcs.rows.size() + new_arcs);
   const ArrayOn<Exec, Span> lists(Kokkos::view_alloc(exec_, lists_.label()), lists_.size());
   Kokkos::parallel_scan("cycle_enum::update::compact", indices_below(exec_, arcs.rows.size()),
                         CompactArcs<Exec>{arcs, lists.data(), spare_pool_.reserve(exec_, size)},
@@ -253,21 +261,19 @@ void EdgeStore<Exec>::compact(std::size_t new_arcs) {
 }
 
 template <class Exec>
-EventArrays<Exec> EdgeStore<Exec>::events(Version version, const Vertex* names) const {
-  ListEvents<Exec> kernel{{exec_, view(), list_at(vertex_count_, 0), 2}, version, names, {}};
-  const auto list = [&] {
-    std::int64_t count = 0;
-    Kokkos::parallel_scan("cycle_enum::update::list_events",
-                          indices_below(exec_, kernel.arcs.rows.size()), kernel, count);
-    return count;
-  };
-  const std::int64_t count = list();
+EventArrays<Exec> EdgeStore<Exec>::events(const Vertex* names) const {
+  const std::int64_t count = event_count_ + staged_events_;
   if (count > max_events) throw_too_large();
-  kernel.events = {
-      uninitialized_array<Vertex>(exec_, "cycle_enum::update::sources", count),
-      uninitialized_array<Vertex>(exec_, "cycle_enum::update::targets", count),
-      uninitialized_array<Time>(exec_, "cycle_enum::update::times", timed_ ? count : 0)};
-  list();
+  const ListEvents<Exec> kernel{
+      {exec_, view(), list_at(vertex_count_, 0), 2},
+      names,
+      {uninitialized_array<Vertex>(exec_, "cycle_enum::update::sources", count),
+       uninitialized_array<Vertex>(exec_, "cycle_enum::update::targets", count),
+       uninitialized_array<Time>(exec_, "cycle_enum::update::times", timed_ ? count : 0)}};
+  std::int64_t listed = 0;
+  Kokkos::parallel_scan("cycle_enum::update::list_events",
+                        indices_below(exec_, kernel.arcs.rows.size()), kernel, listed);
+  KOKKOS_ASSERT(listed == count)
   return kernel.events;
 }
 

@@ -3,7 +3,8 @@
 #pragma once
 
 #include <cycle_enum/changes.hpp>
-#include <cycle_enum/kernels/buffer.hpp>
+#include <cycle_enum/graph.hpp>
+#include <cycle_enum/parallel/buffer.hpp>
 #include <cycle_enum/update/edits.hpp>
 
 namespace cycle_enum::detail {
@@ -19,16 +20,16 @@ struct EventArrays {
 template <class Exec>
 class EdgeStore {
  public:
-  /// Without times, equal events are one.
-  EdgeStore(const Exec& exec, bool timed, Vertex vertex_count, std::vector<Event> events);
+  /// Unless it is `timed`, the store has the graph's edges, and equal events are one.
+  EdgeStore(const Exec& exec, const GraphOn<Exec>& graph, bool timed);
 
   /// Holds every Version until `settle`. Throws AbsentDeletion, and std::invalid_argument for a
   /// vertex number out of range, and is then as it was.
   void stage(const Changes& changes);
   void settle(Version version);
 
-  /// By source, then time and target. `names`, if given, renumbers the vertices.
-  [[nodiscard]] EventArrays<Exec> events(Version version, const Vertex* names = nullptr) const;
+  /// After the batch, by source, then time and target. `names`, if given, renumbers the vertices.
+  [[nodiscard]] EventArrays<Exec> events(const Vertex* names = nullptr) const;
 
   [[nodiscard]] StoreView view() const { return {lists_.data(), pool_.data(), changes_.data()}; }
   [[nodiscard]] Vertex vertex_count() const { return vertex_count_; }
@@ -43,6 +44,7 @@ class EdgeStore {
   void list_edits(const Changes& changes, const Ranges& ranges);
   EditStatus resolve_edits(Index deletions);
   void provide_lists(Vertex vertex_count);
+  [[nodiscard]] std::size_t pool_size_for(std::size_t arcs) const;
   void compact(std::size_t new_arcs);
   [[nodiscard]] OldLists old_lists() const { return {view(), lists_.size()}; }
 
@@ -50,7 +52,10 @@ class EdgeStore {
   bool timed_;
   Vertex vertex_count_;
   Vertex settled_vertex_count_;
-  std::size_t size_ = 0;
+  /// With their copies: those of the settled graph, and how many more the staged batch leaves.
+  std::int64_t event_count_;
+  std::int64_t staged_events_ = 0;
+  std::size_t size_;
   ArrayOn<Exec, Span> lists_;
   Buffer<StoredArc, Exec> pool_{"cycle_enum::update::pool"};
   Buffer<StoredArc, Exec> spare_pool_{"cycle_enum::update::pool"};

@@ -6,8 +6,7 @@
 // be good, and no step is slower for a hub.
 #pragma once
 
-#include <cycle_enum/kernels/ranges.hpp>
-#include <cycle_enum/kernels/team.hpp>
+#include <cycle_enum/parallel/team.hpp>
 #include <cycle_enum/update/store_view.hpp>
 
 namespace cycle_enum::detail {
@@ -42,14 +41,16 @@ struct Piece {
 struct EditStatus {
   /// The sum of the pieces' sizes.
   std::int64_t arcs;
+  /// How many more events there are after the batch.
+  std::int64_t events;
   /// The first deletion that finds nothing to delete.
   Index absent;
 };
 
 struct Edits {
-  Edit* sorted;
-  Piece* pieces;
-  EditStatus* status;
+  Carved<Edit> sorted;
+  Carved<Piece> pieces;
+  Carved<EditStatus> status;
   Index count;
 
   [[nodiscard]] KOKKOS_FUNCTION bool begins_list(Index i) const {
@@ -61,7 +62,7 @@ struct Edits {
 };
 
 struct ListEdits {
-  const Event* events;
+  Carved<Event> events;
   bool timed;
   Edits edits;
 
@@ -70,7 +71,7 @@ struct ListEdits {
     const auto number = static_cast<Index>(i);
     edits.sorted[2 * i] = {timed ? time : 0, target, list_at(source, 0), number};
     edits.sorted[2 * i + 1] = {timed ? time : 0, source, list_at(target, 1), number};
-    if (i == 0) *edits.status = {0, infinite};
+    if (i == 0) *edits.status = {0, 0, infinite};
   }
 };
 
@@ -88,7 +89,7 @@ struct SortFewEdits {
   };
 
   KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
-    Team<Exec>(member).sort(edits.sorted, edits.count, Less{});
+    Team<Exec>(member).sort(edits.sorted, Less{});
   }
 };
 
@@ -143,7 +144,7 @@ struct ResolveEdits {
 
   /// The copies in each Version, given the last of some equal edits.
   [[nodiscard]] KOKKOS_FUNCTION Kokkos::Array<Index, 3> versions(Index last, Index before) const {
-    const Edit* sorted = edits.sorted;
+    const Carved<Edit> sorted = edits.sorted;
     const Index first = last + 1 - gallop({1, last + 1}, [&](Index back) {
                           return sorted[last - back].repeats(sorted[last]);
                         });
@@ -157,18 +158,32 @@ struct ResolveEdits {
 };
 
 struct PlacePieces {
-  using value_type = std::int64_t;
+  /// As in EditStatus.
+  struct value_type {
+    std::int64_t arcs = 0;
+    std::int64_t events = 0;
+
+    KOKKOS_FUNCTION void operator+=(const value_type& other) {
+      arcs += other.arcs;
+      events += other.events;
+    }
+  };
+
   OldLists old;
   Edits edits;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t index, std::int64_t& sum, bool final) const {
+  KOKKOS_FUNCTION void operator()(std::int64_t index, value_type& sum, bool final) const {
     const auto i = static_cast<Index>(index);
     Piece& piece = edits.pieces[i];
-    if (final) piece.offset = static_cast<Index>(sum);
+    if (final) piece.offset = static_cast<Index>(sum.arcs);
     const Index end =
         edits.ends_list(i) ? old[edits.sorted[i].list].end : edits.pieces[i + 1].place;
-    sum += end - piece.first + (piece.adds_arc ? 1 : 0);
-    if (final && i + 1 == edits.count) edits.status->arcs = sum;
+    sum.arcs += end - piece.first + (piece.adds_arc ? 1 : 0);
+    if (edits.sorted[i].list % 2 == 0) {
+      const auto& copies = old.store.changes[edits.sorted[i].number].copies;
+      sum.events += copies[after_batch] - copies[before_batch];
+    }
+    if (final && i + 1 == edits.count) *edits.status = {sum.arcs, sum.events, edits.status->absent};
   }
 };
 

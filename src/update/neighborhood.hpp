@@ -2,8 +2,8 @@
 // event may use.
 #pragma once
 
-#include <cycle_enum/kernels/event_set.hpp>
-#include <cycle_enum/update/store_rule.hpp>
+#include <cycle_enum/kernels/unions/event_set.hpp>
+#include <cycle_enum/update/starts.hpp>
 
 #include <vector>
 
@@ -12,7 +12,7 @@ namespace cycle_enum::detail {
 /// An event is known by the position of its out-arc.
 template <class Exec>
 struct GatherNeighborhood {
-  StoreRule rule;
+  ChangedEventRule rule;
   Problem** problems;
   EventSetView set;
   Vertex* sources;
@@ -24,12 +24,12 @@ struct GatherNeighborhood {
     team.for_each(problem.arc_count, [&](Index i) {
       const LocalArc arc = problem.arcs()[i];
       const Vertex tail = problem.vertices()[arc.tail].vertex;
-      const StoredArc out{store.pool[arc.event - 1].time, problem.vertices()[arc.head].vertex, 0};
+      const StoredArc out{store.pool[arc.event].time, problem.vertices()[arc.head].vertex, 0};
       insert(tail, store.place_of(out, store.lists[list_at(tail, forward)]));
     });
     // A union leaves out the events on its start's own edge.
     const Event& own = store.changes[problem.start].event;
-    const Span near = rule.slice(forward, own.source, {problem.start, problem.start}, -1);
+    const Span near = rule.list(rule.start_at(problem.start), forward, own.source, -1).positions;
     team.for_each(near.size(), [&](Index i) {
       if (store.pool[near.begin + i].neighbor == own.target) insert(own.source, near.begin + i);
     });
@@ -62,7 +62,7 @@ class Neighborhood {
     sources_.reserve(exec, pool_size);
   }
 
-  void add(const Exec& exec, const StoreRule& rule, const Problems& unions) {
+  void add(const Exec& exec, const ChangedEventRule& rule, const Problems& unions) {
     launch_teams("cycle_enum::update::gather", exec, unions.count, team_size_for(exec, 0, 128),
                  GatherNeighborhood<Exec>{rule, unions.items, positions_.view(), sources_.data()});
   }

@@ -1,7 +1,7 @@
 // Counts and lists one Version of a store, or of some of its events, as a graph of its own.
 #pragma once
 
-#include <cycle_enum/kernels/graph_search.hpp>
+#include <cycle_enum/kernels/question.hpp>
 #include <cycle_enum/update.hpp>
 #include <cycle_enum/update/edge_store.hpp>
 
@@ -11,12 +11,14 @@
 
 namespace cycle_enum::detail {
 
-/// Calls `visit(Cycle)` on the host for each cycle of a batch.
+/// A sink that calls `visit(Cycle)` on the host.
 template <class Exec, class Visit>
-void visit_on_host(const Exec& exec, const CycleBatch<typename Exec::memory_space>& batch,
-                   const Visit& visit) {
-  const std::vector<Index> words = to_host(exec, batch.words);
-  for (const Index position : to_host(exec, batch.positions)) visit(Cycle(&words[position]));
+ListingSink<Exec> visiting_on_host(const Exec& exec, Visit visit) {
+  return ListingSink<Exec>([&exec, visit](const auto& batch) {
+    const std::vector<Index> words = to_host(exec, batch.words);
+    for (const Index position : to_host(exec, batch.positions)) visit(Cycle(&words[position]));
+    return true;
+  });
 }
 
 template <class Exec>
@@ -28,16 +30,16 @@ class Snapshots {
   /// The whole graph after the batch.
   Histogram count(const EdgeStore<Exec>& store, const Query& query) {
     const Vertex vertices = store.vertex_count();
-    const auto [sources, targets, times] = store.events(after_batch, ranks(vertices));
+    const auto [sources, targets, times] = store.events(ranks(vertices));
     const auto graph = mode_ == Mode::simple
                            ? graph_from_edges(exec_, vertices, sources, targets)
                            : graph_from_events(exec_, vertices, sources, targets, times);
-    return GraphSearch<Exec>(exec_, engine_, graph, query).count();
+    return count(graph, query);
   }
 
   Histogram count(std::span<const Change> events, Version version, const Query& query) {
     if (events.empty()) return {};
-    return GraphSearch<Exec>(exec_, engine_, graph_of(rows_of(events, version)), query).count();
+    return count(graph_of(rows_of(events, version)), query);
   }
 
   /// Lists the cycles of these timed events that the insertions create.
@@ -55,7 +57,7 @@ class Snapshots {
       stand_in[i] = next = rows[i].inserted ? next : &rows[i];
     }
     std::vector<Event> hops;
-    const auto visit = [&](const Cycle& cycle) {
+    auto sink = visiting_on_host(exec_, [&](const Cycle& cycle) {
       hops.clear();
       bool created = false;
       for (int hop = 0; hop < cycle.length(); ++hop) {
@@ -67,11 +69,8 @@ class Snapshots {
         created = created || (row.inserted && !served);
       }
       if (created) on_created(hops);
-    };
-    GraphSearch<Exec>(exec_, engine_, graph, query).list(Goal::cycles, [&](const auto& batch) {
-      visit_on_host(exec_, batch, visit);
-      return true;
     });
+    Question<Exec>(exec_, engine_, graph, query).list(sink);
   }
 
   /// The numbers from `vertex_count` on may come back as other vertices.
@@ -84,6 +83,13 @@ class Snapshots {
   struct Row : Event {
     bool inserted;
   };
+
+  Histogram count(const GraphOn<Exec>& graph, const Query& query) {
+    engine_.meter.effort += Pace<Exec>::graph;
+    engine_.meter.spend_on_all(exec_, graph.edge_count() + std::size_t(graph.event_count()),
+                               Pace<Exec>::sorted_arc);
+    return Question<Exec>(exec_, engine_, graph, query).count();
+  }
 
   static std::vector<Row> rows_of(std::span<const Change> events, Version version) {
     std::vector<Row> rows;
@@ -113,7 +119,7 @@ class Snapshots {
   }
 
   /// Numbers only the vertices that occur, in the order of the tie rule where that counts.
-  Graph<typename Exec::memory_space> graph_of(std::span<const Row> rows) {
+  GraphOn<Exec> graph_of(std::span<const Row> rows) {
     std::vector<Vertex> vertices;
     for (const Event& event : rows) {
       for (const Vertex vertex : {event.source, event.target}) {

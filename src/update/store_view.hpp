@@ -3,7 +3,7 @@
 // deletions and the insertions.
 #pragma once
 
-#include <cycle_enum/graph/bisect.hpp>
+#include <cycle_enum/parallel/bisect.hpp>
 
 #include <cstdint>
 

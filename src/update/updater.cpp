@@ -5,8 +5,7 @@
 // after. Where that proves dearer than a recount, the graph is recounted.
 #include <cycle_enum/update.hpp>
 
-#include <cycle_enum/graph/instantiate.hpp>
-#include <cycle_enum/graph/rows.hpp>
+#include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/update/neighborhood.hpp>
 #include <cycle_enum/update/snapshot.hpp>
 
@@ -15,8 +14,6 @@ namespace cycle_enum {
 using namespace detail;
 
 namespace {
-
-constexpr double forever = std::numeric_limits<double>::infinity();
 
 template <class Exec>
 std::vector<Event> on_host(const Exec& exec, const EventArrays<Exec>& arrays) {
@@ -30,20 +27,13 @@ std::vector<Event> on_host(const Exec& exec, const EventArrays<Exec>& arrays) {
   return events;
 }
 
-/// The events of a graph that suits the query, or in simple mode its edges.
-template <class Exec>
-std::vector<Event> events_for(const Exec& exec, const Graph<typename Exec::memory_space>& graph,
-                              const Query& query) {
+template <class Space>
+Query checked(Query query, const Graph<Space>& graph) {
   validate(query, graph.vertex_count(), graph.has_times());
   if (!query.through.empty() || query.distinct || query.shard.count != 1) {
     throw std::invalid_argument("cycle_enum: an update has no through, distinct or shard");
   }
-  const auto& timeline = graph.timeline();
-  const auto& out = graph.out();
-  return query.mode != Mode::simple
-             ? on_host(exec, {timeline.sources, timeline.targets, timeline.times})
-             : on_host(exec,
-                       {entry_rows(exec, out.offsets, graph.edge_count()), out.neighbors, {}});
+  return query;
 }
 
 }  // namespace
@@ -56,13 +46,14 @@ class Updater<Exec>::State {
   State(const Exec& exec, const Graph<Space>& graph, Query query, std::optional<Histogram> known,
         VertexOrder sorts_before)
       : exec_(exec),
-        query_(std::move(query)),
+        query_(checked(std::move(query), graph)),
         timed_(query_.mode != Mode::simple),
-        store_(exec, timed_, graph.vertex_count(), events_for(exec, graph, query_)),
+        store_(exec, graph, timed_),
         engine_(exec, query_),
         snapshots_(exec, engine_, query_.mode, std::move(sorts_before)) {
     if (known) check_belongs(*known, query_, graph.vertex_count());
     histogram_ = known ? std::move(*known) : recount(forever);
+    engine_.explain();
   }
 
   HistogramChange apply(const Changes& changes, const CreatedCycle& on_created) {
@@ -71,11 +62,12 @@ class Updater<Exec>::State {
     store_.stage(changes);
     deletions_ = static_cast<Index>(changes.deletions.size());
     batch_size_ = deletions_ + static_cast<Index>(changes.insertions.size());
-    cancelled_ = false;
+    engine_.meter.hook = query_.progress;
     Histogram after;
     try {
       after = count_after();
       if (after.complete && on_created) list_created(on_created);
+      engine_.explain();
     } catch (...) {
       roll_back();
       throw;
@@ -90,9 +82,7 @@ class Updater<Exec>::State {
   }
 
   [[nodiscard]] const Histogram& histogram() const { return histogram_; }
-  [[nodiscard]] std::vector<Event> events() const {
-    return on_host(exec_, store_.events(after_batch));
-  }
+  [[nodiscard]] std::vector<Event> events() const { return on_host(exec_, store_.events()); }
   [[nodiscard]] Vertex vertex_count() const { return store_.vertex_count(); }
 
  private:
@@ -104,115 +94,99 @@ class Updater<Exec>::State {
   Histogram count_after() {
     const UpdateStrategy strategy = query_.tuning.update_strategy;
     if (strategy == UpdateStrategy::incremental) return adjust(forever);
-    // A start that is a change costs some tens of times an edge's share of a recount.
-    const bool is_large = std::size_t(batch_size_) > (has_recounted_ ? 4 : 64) + store_.size() / 24;
+    const bool is_large = std::size_t(batch_size_) >
+                          (has_recounted_ ? 4 : 64) + store_.size() / threshold::edges_per_change;
     if (strategy == UpdateStrategy::recount || is_large) return recount(forever);
-    // Giving up after a quarter of a recount keeps the worst batch under one and a half. A graph
-    // whose histogram was given may take very long to count, so the two take turns with growing
-    // limits.
-    const double least_seconds = !has_recounted_ ? 1 : runs_on_host<Exec> ? 0.0003 : 0.002;
+    // A graph whose histogram was given may take very long to count, so the two ways take turns,
+    // with growing limits.
+    const double least = has_recounted_ ? by_machine<Exec>(threshold::least_patience_on_cpu,
+                                                           threshold::least_patience_on_gpu)
+                                        : threshold::first_patience;
+    const auto is_final = [&](const Histogram& result) {
+      return result.complete || engine_.meter.is_cancelled;
+    };
     for (;;) {
-      const double patience = std::max(recount_seconds_ / 4, least_seconds);
+      const double patience = std::max(threshold::patience * recount_effort_, least);
       Histogram after = adjust(patience);
-      if (!after.complete && !cancelled_) after = recount(has_recounted_ ? forever : 12 * patience);
-      if (after.complete || cancelled_) return after;
+      if (!is_final(after))
+        after = recount(has_recounted_ ? forever : 3 * patience / threshold::patience);
+      if (is_final(after)) return after;
     }
   }
 
-  /// The query, cut off after some seconds as well as by its own hook.
-  Query limited_to(double seconds) {
-    Query query = query_;
-    query.progress = [this, seconds, timer = std::make_shared<Kokkos::Timer>()](double done) {
-      cancelled_ = query_.progress && !query_.progress(done);
-      return !cancelled_ && timer->seconds() < seconds;
-    };
-    engine_.shorten_launches(seconds / 4);
-    return query;
-  }
-
-  Histogram recount(double seconds) {
-    const Kokkos::Timer timer;
-    Histogram histogram = snapshots_.count(store_, limited_to(seconds));
-    if (histogram.complete || !has_recounted_) recount_seconds_ = timer.seconds();
+  Histogram recount(double most_effort) {
+    engine_.meter.allow(most_effort);
+    Histogram histogram = snapshots_.count(store_, query_);
+    if (histogram.complete || !has_recounted_) recount_effort_ = engine_.meter.effort;
     has_recounted_ = has_recounted_ || histogram.complete;
     return histogram;
   }
 
-  /// The histogram after the batch, from the one before it. Incomplete if that takes too long.
-  Histogram adjust(double seconds) {
-    const Query query = limited_to(seconds);
+  /// The histogram after the batch, from the one before it. Incomplete if that takes more effort.
+  Histogram adjust(double most_effort) {
+    engine_.meter.allow(most_effort);
     const auto [lost, gained] =
-        timed_ ? count_around(query, seconds < forever)
-               : HistogramChange{count_owned(before_batch, query), count_owned(after_batch, query)};
+        timed_ ? count_around(most_effort < forever)
+               : HistogramChange{count_owned(before_batch), count_owned(after_batch)};
     return lost.complete && gained.complete ? replaced(histogram_, lost, gained)
                                             : Histogram{{}, false};
   }
 
-  [[nodiscard]] StoreRule rule_for(Version version) const {
-    return {store_.view(), version, timed_, query_.window};
+  [[nodiscard]] StoreRule store_rule() const {
+    return {{store_.vertex_count(), store_.pool_size()}, store_.view()};
   }
 
-  void search_from_changes(StoreRule rule, Run<Space>& run) {
+  /// Simple mode: finds the cycles that the changes own. False if the search was cut off.
+  bool search_from_changes(Version version, Sink<Exec>& sink) {
+    const Task task(query_, 1);
+    int ways = 1;
     // The parts of a long search would each repeat most of it.
-    if (!timed_ && run.task.max_hops <= short_hops) {
-      const std::int64_t teams = engine_.teams_for_large_starts();
-      const auto parts_for = [](std::int64_t ways) { return ways * ways; };
-      while (parts_for(2 * rule.ways) * std::max(batch_size_ / 8, 1) <= teams) rule.ways *= 2;
-    }
-    engine_.run(rule,
-                {batch_size_ * rule.starts_per_change(), store_.vertex_count(), store_.pool_size()},
-                run);
+    const int teams = task.max_hops <= threshold::short_hops ? engine_.teams_for_large_starts() : 1;
+    while (4L * ways * ways * std::max(batch_size_ / 8, 1) <= teams) ways *= 2;
+    return engine_.solve(ChangedEdges{{store_rule(), version}, ways, batch_size_ * ways * ways},
+                         task, sink);
   }
 
-  Histogram count_owned(Version version, const Query& query) {
+  Histogram count_owned(Version version) {
     if (deletions_ == (version == before_batch ? 0 : batch_size_)) return {};
-    Run<Space> run{task_for(query, Goal::histogram, 1), {}, query.progress};
-    search_from_changes(rule_for(version), run);
-    return run.histogram;
+    HistogramSink<Exec> sink;
+    return sink.result(search_from_changes(version, sink));
   }
 
-  HistogramChange count_around(const Query& query, bool may_give_up) {
-    // They are counted twice, and numbered on the host.
-    if (!gather_neighborhood(query) ||
-        (may_give_up && near_.size(exec_) > 64 + store_.size() / 8)) {
+  HistogramChange count_around(bool may_give_up) {
+    if (!gather_neighborhood() ||
+        (may_give_up &&
+         near_.size(exec_) > 64 + store_.size() / threshold::events_per_near_event)) {
       return {{{}, false}, {{}, false}};
     }
     const std::vector<Change> events = near_.to_host(exec_, store_.view());
-    const Histogram lost = snapshots_.count(events, before_batch, query);
-    return {lost, lost.complete ? snapshots_.count(events, after_batch, query) : lost};
+    const Histogram lost = snapshots_.count(events, before_batch, query_);
+    return {lost, lost.complete ? snapshots_.count(events, after_batch, query_) : lost};
   }
 
   /// False if the search was cut off.
-  bool gather_neighborhood(const Query& query) {
-    const StoreRule rule = rule_for(before_batch);
-    Run<Space> run{task_for(query, Goal::unions, 1), {}, query.progress};
-    run.task.ordered = false;
-    run.inspect = [&](const Problems& unions) { near_.add(exec_, rule, unions); };
+  bool gather_neighborhood() {
+    const ChangedEvents starts{{store_rule(), query_.window}, batch_size_};
     near_.reset(exec_, store_.pool_size());
-    search_from_changes(rule, run);
-    return run.histogram.complete;
+    return engine_.gather(starts, Task(query_, 1),
+                          [&](Problems unions) { near_.add(exec_, starts.rule, unions); });
   }
 
+  /// The batch has been counted, so nothing cancels this.
   void list_created(const CreatedCycle& on_created) {
-    Query query = limited_to(forever);
-    query.progress = {};
+    engine_.meter = {};
     if (timed_) {
-      gather_neighborhood(query);
-      return snapshots_.list_created(near_.to_host(exec_, store_.view()), query, on_created);
+      gather_neighborhood();
+      return snapshots_.list_created(near_.to_host(exec_, store_.view()), query_, on_created);
     }
-    Run<Space> run{task_for(query, Goal::cycles, 1)};
     std::vector<Event> hops;
-    run.consume = [&](const CycleBatch<Space>& cycles) {
-      visit_on_host(exec_, cycles, [&](const Cycle& cycle) {
-        hops.clear();
-        for (int i = 0; i < cycle.length(); ++i) {
-          hops.push_back({cycle.vertex(i), cycle.vertex((i + 1) % cycle.length()), 0});
-        }
-        on_created(hops);
-      });
-      return true;
-    };
-    search_from_changes(rule_for(after_batch), run);
+    auto sink = visiting_on_host(exec_, [&](const Cycle& cycle) {
+      hops.clear();
+      for (int i = 0; i < cycle.length(); ++i)
+        hops.push_back({cycle.vertex(i), cycle.next_vertex(i), 0});
+      on_created(hops);
+    });
+    search_from_changes(after_batch, sink);
   }
 
   Exec exec_;
@@ -226,15 +200,14 @@ class Updater<Exec>::State {
   /// Of the staged batch.
   Index deletions_ = 0;
   Index batch_size_ = 0;
-  bool cancelled_ = false;
   /// Of the last recount. Until one has been finished, a lower bound.
-  double recount_seconds_ = 0;
+  double recount_effort_ = 0;
   bool has_recounted_ = false;
 };
 
 template <class Exec>
-Updater<Exec>::Updater(const Exec& exec, const Graph<typename Exec::memory_space>& graph,
-                       Query query, std::optional<Histogram> known, VertexOrder sorts_before)
+Updater<Exec>::Updater(const Exec& exec, const GraphOn<Exec>& graph, Query query,
+                       std::optional<Histogram> known, VertexOrder sorts_before)
     : state_(std::make_unique<State>(exec, graph, std::move(query), std::move(known),
                                      std::move(sorts_before))) {}
 

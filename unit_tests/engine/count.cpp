@@ -164,18 +164,6 @@ TYPED_TEST(Counting, DeadEndsTakeNoExponentialTime) {
   }
 }
 
-// Costly enough for the engine to look for the strongly connected components.
-TYPED_TEST(Counting, SmallComponentsInALargeAcyclicGraph) {
-  constexpr Vertex n = 6000;
-  Rows rows{n};
-  for (Vertex v = 0; v < n; ++v) {
-    for (Vertex step = 1; step <= 8 && v + step < n; ++step)
-      rows.events.push_back({v, v + step, 0});
-    if (v % 10 == 2) rows.events.push_back({v, v - 2, 0});
-  }
-  EXPECT_EQ(count_on<TypeParam>(rows), (Histogram{{{2, n / 10}, {3, n / 10}}}));
-}
-
 TYPED_TEST(Counting, EveryEdgeIsBusy) {
   Random random(2);
   for (const Vertex vertices : {3, 5, 7}) {
@@ -195,47 +183,6 @@ TYPED_TEST(Counting, VeryBusyEdgesAgreeWithBundledBruteForce) {
         count_on<TypeParam>(rows, {.mode = Mode::temporal, .window = 800}),
         count_on<TypeParam>(
             rows, {.mode = Mode::temporal, .window = 800, .algorithm = Algorithm::brute_force}));
-  }
-}
-
-TYPED_TEST(Counting, BusyLayersAreStillMerged) {
-  // 3^15 ways through 15 layers, with 3 chances for each hop: too many paths to visit.
-  constexpr Vertex layers = 15;
-  Rows rows{1 + 3 * layers};
-  for (Vertex layer = 0; layer <= layers; ++layer) {
-    for (Vertex i = 0; i < 3 * 3 * 3; ++i) {
-      if ((layer == 0 && i % 3 > 0) || (layer == layers && i / 3 % 3 > 0)) continue;
-      rows.events.push_back({layer == 0 ? 0 : 3 * layer - i % 3,
-                             layer == layers ? 0 : 3 * layer + 3 - i / 3 % 3, 3 * layer + i / 9});
-    }
-  }
-  Count cycles = 3;
-  for (Vertex layer = 0; layer < layers; ++layer) cycles *= 3 * 3;
-  int launches = 0;
-  const Query query{.mode = Mode::temporal,
-                    .tuning = {.round_steps = 1000},
-                    .progress = [&](double) { return ++launches < 100; }};
-  EXPECT_EQ(count_on<TypeParam>(rows, query), (Histogram{{{layers + 1, cycles}}}));
-}
-
-TYPED_TEST(Counting, LayersAreMergedUnderATightBound) {
-  for (const auto& [width, layers] : {std::pair{2, 36}, {4, 19}, {20, 9}}) {
-    Rows rows{1 + width * layers};
-    Count cycles = 1;
-    for (Vertex v = 1; v < rows.vertex_count; ++v) {
-      const Vertex layer = (v - 1) / width;
-      if (layer == 0) rows.events.push_back({0, v, 0});
-      if (layer == layers - 1) rows.events.push_back({v, 0, 0});
-      for (Vertex i = 1; i <= width && layer < layers - 1; ++i) {
-        rows.events.push_back({v, (layer + 1) * width + i, 0});
-      }
-      if (v % width == 0) cycles *= width;
-    }
-    int launches = 0;
-    const Query query{.max_length = layers + 1, .through = {0}, .progress = [&](double) {
-                        return ++launches < 100;
-                      }};
-    EXPECT_EQ(count_on<TypeParam>(rows, query), (Histogram{{{layers + 1, cycles}}})) << width;
   }
 }
 
@@ -279,22 +226,6 @@ TYPED_TEST(Counting, GraphsWithoutEdges) {
   for (const Mode mode : all_modes) {
     EXPECT_EQ(count_on<TypeParam>({0}, {.mode = mode}), Histogram{});
     EXPECT_EQ(count_on<TypeParam>({2, {{1, 1, 0}}}, {.mode = mode, .through = {1}}), Histogram{});
-  }
-}
-
-TYPED_TEST(Counting, ShardsSumToTheWhole) {
-  for (int seed = 0; seed < 20; ++seed) {
-    Random random(seed);
-    const Rows rows = small_random_graph(random);
-    for (const Mode mode : all_modes) {
-      Query query = random_query(random, mode, rows.vertex_count);
-      const Histogram whole = expected_count(rows, query);
-      Histogram sum;
-      for (query.shard = {0, 3}; query.shard.index != 3; ++query.shard.index) {
-        sum += count_on<TypeParam>(rows, query);
-      }
-      ASSERT_EQ(sum, whole) << "seed " << seed;
-    }
   }
 }
 

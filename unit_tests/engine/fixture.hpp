@@ -12,6 +12,8 @@ namespace cycle_enum::test {
 inline constexpr Algorithm all_algorithms[] = {Algorithm::automatic, Algorithm::johnson,
                                                Algorithm::read_tarjan, Algorithm::brute_force};
 
+inline constexpr Solver all_solvers[] = {Solver::merge, Solver::closing, Solver::enumerate};
+
 template <class Exec>
 auto graph_on(const Exec& exec, const Rows& rows) {
   return graph_from_events(exec, rows.vertex_count, std::span<const Event>(rows.events));
@@ -28,8 +30,11 @@ inline Histogram expected_count(const Rows& rows, Query query,
   return reference::count({rows.vertex_count, rows.events}, query);
 }
 
-/// Sizes so small that tables overflow, queues fill and searches are split at almost every step.
+/// Any solver, and sizes so small that tables overflow, queues fill and searches are split at
+/// almost every step.
 inline Query with_random_settings(Query query, Random& random) {
+  if (random.one_in(2))
+    query.solver = all_solvers[random.between(0, int(std::size(all_solvers)) - 1)];
   if (random.one_in(4)) query.scheduler = Scheduler::naive;
   if (random.one_in(3)) query.memory_limit = std::size_t{1} << random.between(0, 20);
   if (random.one_in(2)) query.tuning.team_size = random.one_in(2) ? 2 : 64;

@@ -1,7 +1,7 @@
 #include "fixture.hpp"
 
-#include <cycle_enum/kernels/buffer.hpp>
 #include <cycle_enum/list.hpp>
+#include <cycle_enum/parallel/buffer.hpp>
 
 #include <map>
 #include <utility>
@@ -156,11 +156,24 @@ Shares expected_shares(const std::vector<Listed>& cycles, const RowOf& row_of) {
   return shares;
 }
 
-TYPED_TEST(Listing, CountsPerVertexAndEdgeAreThoseOfTheListedCycles) {
+Histogram histogram_of(const std::vector<Listed>& cycles) {
+  Histogram histogram;
+  for (const auto& [vertices, used] : cycles) histogram.add(int(vertices.size()), 1);
+  return histogram;
+}
+
+/// A few more events on one pair of vertices than it takes for the engine to skip replies.
+void add_busy_pair(Rows& rows, Random& random) {
+  for (int i = 0; i < 90; ++i) rows.events.push_back({i % 2, 1 - i % 2, random.between(0, 11)});
+}
+
+// Each shard's count and tables are those of its listing, and the listings make up the whole.
+TYPED_TEST(Listing, EveryAnswerAgreesUnderEveryCombinationOfFlags) {
   const TypeParam exec;
-  for (int seed = 0; seed < 60; ++seed) {
+  for (int seed = 0; seed < 90; ++seed) {
     Random random(seed);
-    const Rows rows = small_random_graph(random);
+    Rows rows = seed % 6 == 0 ? random_graph(random, 4, 6, 12) : small_random_graph(random);
+    if (seed % 6 == 0) add_busy_pair(rows, random);
     const auto graph = graph_on(exec, rows);
     const auto offsets = on_host(graph.out().offsets);
     const auto neighbors = on_host(graph.out().neighbors);
@@ -170,17 +183,44 @@ TYPED_TEST(Listing, CountsPerVertexAndEdgeAreThoseOfTheListedCycles) {
       return at;
     };
     for (const Mode mode : all_modes) {
-      const Query query =
-          with_random_settings(random_query(random, mode, rows.vertex_count), random);
-      const auto cycles = expected_list(rows, query);
-      const auto per_vertex = count_per_vertex(exec, graph, query);
-      ASSERT_EQ(per_vertex.histogram, expected_count(rows, query));
-      ASSERT_EQ(shares_of(per_vertex),
-                expected_shares(cycles, [](Vertex tail, Vertex) { return tail; }))
-          << "seed " << seed << ", mode " << int(mode);
-      ASSERT_EQ(shares_of(count_per_edge(exec, graph, query)), expected_shares(cycles, edge))
-          << "seed " << seed << ", mode " << int(mode);
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", mode " << int(mode));
+      Query query = random_query(random, mode, rows.vertex_count);
+      const auto expected = expected_list(rows, query);
+      std::vector<Listed> whole;
+      for (Shard shard{0, random.between(1, 3)}; shard.index < shard.count; ++shard.index) {
+        const auto any_way = [&] {
+          query.shard = shard;
+          query.algorithm =
+              random.one_in(2) ? Algorithm::automatic : all_algorithms[random.between(1, 3)];
+          return with_random_settings(query, random);
+        };
+        const auto cycles = list_on<TypeParam>(rows, any_way());
+        whole.insert(whole.end(), cycles.begin(), cycles.end());
+        ASSERT_EQ(count(exec, graph, any_way()), histogram_of(cycles));
+        const auto per_vertex = count_per_vertex(exec, graph, any_way());
+        ASSERT_EQ(per_vertex.histogram, histogram_of(cycles));
+        ASSERT_EQ(shares_of(per_vertex),
+                  expected_shares(cycles, [](Vertex tail, Vertex) { return tail; }));
+        ASSERT_EQ(shares_of(count_per_edge(exec, graph, any_way())), expected_shares(cycles, edge));
+      }
+      std::ranges::sort(whole);
+      ASSERT_EQ(whole, expected);
     }
+  }
+}
+
+// The count takes a's events as one start, and the tables take them one by one.
+TYPED_TEST(Listing, TemporalShardsOfATableSumToTheWhole) {
+  const TypeParam exec;
+  const auto graph = graph_on(exec, {3, {{1, 0, 1}, {0, 1, 2}, {1, 0, 3}, {0, 2, 4}, {2, 0, 5}}});
+  for (const int shards : {2, 3, 5}) {
+    std::vector<int> sums(3);
+    for (int index = 0; index < shards; ++index) {
+      const auto local =
+          count_per_vertex(exec, graph, {.mode = Mode::temporal, .shard = {index, shards}});
+      for (const auto& [key, cycles] : shares_of(local)) sums[key.first] += std::stoi(cycles);
+    }
+    EXPECT_EQ(sums, (std::vector{3, 2, 1})) << shards;
   }
 }
 

@@ -100,6 +100,24 @@ TYPED_TEST(Updating, LargeBatchesWithRepeatsEqualARecount) {
   }
 }
 
+TYPED_TEST(Updating, BeginsWithTheGraphsEventsHoweverTheyAreTied) {
+  const TypeParam exec;
+  Random random(5);
+  for (const int times : {1, 3, 1000}) {
+    Rows rows = random_graph(random, 20, 3000, times);
+    std::erase_if(rows.events, [](const Event& event) { return event.source == event.target; });
+    Updater<TypeParam> updater(exec, graph_on(exec, rows),
+                               {.mode = Mode::temporal, .window = 2, .max_length = 2});
+    const Changes all{.deletions = rows.events};
+    std::ranges::sort(rows.events, {},
+                      [](const Event& e) { return std::tuple(e.source, e.time, e.target); });
+    EXPECT_EQ(updater.events(), rows.events);
+    updater.apply(all);
+    EXPECT_EQ(updater.events(), std::vector<Event>{});
+    EXPECT_EQ(updater.histogram(), Histogram{});
+  }
+}
+
 TYPED_TEST(Updating, AnEdgeBetweenBusyVerticesIsSharedOut) {
   const TypeParam exec;
   Random random(3);

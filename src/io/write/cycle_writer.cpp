@@ -29,16 +29,16 @@ class CycleWriter::Hops {
   Hops(const CycleBlock& block, std::size_t cycle)
       : record_(block.words.data() + block.positions[cycle]), event_rows_(block.event_rows) {}
 
-  [[nodiscard]] int size() const { return record_[0]; }
-  [[nodiscard]] Vertex source(int hop) const { return record_[1 + hop]; }
-  [[nodiscard]] Vertex target(int hop) const { return source(hop + 1 == size() ? 0 : hop + 1); }
+  [[nodiscard]] int size() const { return record_.length(); }
+  [[nodiscard]] Vertex source(int hop) const { return record_.vertex(hop); }
+  [[nodiscard]] Vertex target(int hop) const { return record_.next_vertex(hop); }
   [[nodiscard]] std::size_t row(int hop) const {
-    const auto event = static_cast<std::size_t>(record_[1 + size() + hop]);
+    const auto event = static_cast<std::size_t>(record_.event(hop));
     return event_rows_.empty() ? event : static_cast<std::size_t>(event_rows_[event]);
   }
 
  private:
-  const Index* record_;
+  Cycle record_;
   std::span<const Index> event_rows_;
 };
 

@@ -1,6 +1,7 @@
 // Writes listed cycles with the file's own names, times and line numbers, in bounded memory.
 #pragma once
 
+#include <cycle_enum/cycle_record.hpp>
 #include <cycle_enum/io/edge_list.hpp>
 #include <cycle_enum/io/write/output.hpp>
 #include <cycle_enum/io/write/quote.hpp>
@@ -13,8 +14,7 @@
 
 namespace cycle_enum::io {
 
-/// Cycles in host memory. At each of `positions`, `words` has a length, that many vertices and, in
-/// timed modes, that many events.
+/// Cycles in host memory. At each of `positions`, `words` has the record of a Cycle.
 struct CycleBlock {
   std::span<const Index> positions;
   std::span<const Index> words;

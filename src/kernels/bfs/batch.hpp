@@ -1,7 +1,7 @@
 // A batch of up to 64 independent searches: its state, and the choice of a step for each level.
 #pragma once
 
-#include <cycle_enum/bfs.hpp>
+#include <cycle_enum/bfs_tree.hpp>
 #include <cycle_enum/kernels/bfs/batch_steps.hpp>
 #include <cycle_enum/kernels/bfs/traversal.hpp>
 

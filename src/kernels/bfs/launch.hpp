@@ -7,9 +7,9 @@
 // later frontiers as well. address_of(to) is what a claim writes.
 #pragma once
 
-#include <cycle_enum/graph/views.hpp>
 #include <cycle_enum/kernels/bfs/direction.hpp>
 #include <cycle_enum/kernels/bfs/frontier.hpp>
+#include <cycle_enum/parallel/views.hpp>
 
 #include <Kokkos_Core.hpp>
 

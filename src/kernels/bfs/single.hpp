@@ -1,7 +1,7 @@
 // One search from a set of sources: its state, and the choice of a step for each level.
 #pragma once
 
-#include <cycle_enum/bfs.hpp>
+#include <cycle_enum/bfs_tree.hpp>
 #include <cycle_enum/kernels/bfs/bottom_up.hpp>
 #include <cycle_enum/kernels/bfs/top_down.hpp>
 #include <cycle_enum/kernels/bfs/traversal.hpp>

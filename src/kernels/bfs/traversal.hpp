@@ -3,8 +3,8 @@
 
 #include <cycle_enum/bfs_options.hpp>
 #include <cycle_enum/graph.hpp>
-#include <cycle_enum/graph/views.hpp>
 #include <cycle_enum/kernels/bfs/launch.hpp>
+#include <cycle_enum/parallel/device.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -32,7 +32,7 @@ class Traversal {
         graph_(graph),
         options_(options),
         rule_(rule),
-        threads_(on_host ? exec.concurrency() : exec.concurrency() / 2),
+        threads_(resident_threads(exec)),
         tails_(Kokkos::view_alloc(exec, "cycle_enum::bfs::tails"), 2 * tail_stride),
         sources_(uninitialized_array<Vertex>(exec, "cycle_enum::bfs::sources", upload_size)) {
     validate(options);
@@ -137,7 +137,7 @@ class Traversal {
 
  private:
   static constexpr bool on_host = runs_on_host<ExecutionSpace>;
-  static constexpr int team_size = on_host ? 1 : 1024;
+  static constexpr int team_size = on_host ? 1 : largest_team;
   /// A cache line for each set of tails.
   static constexpr std::size_t tail_stride = 32;
 
@@ -182,7 +182,6 @@ class Traversal {
   SearchedGraph graph_;
   BfsOptions options_;
   DirectionRule rule_;
-  /// Half of what a GPU can hold, because the steps would spill registers at full occupancy.
   int threads_;
   /// A launch reads one side and fills the other.
   std::array<std::array<ArrayOn<ExecutionSpace, Vertex>, degree_class_count>, 2> queues_;

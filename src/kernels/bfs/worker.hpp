@@ -4,7 +4,7 @@
 // block. That difference lives here, so that the search steps are written once.
 #pragma once
 
-#include <cycle_enum/kernels/words.hpp>
+#include <cycle_enum/parallel/words.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <Kokkos_Core.hpp>

@@ -1,0 +1,62 @@
+// A problem's arcs, sorted by tail, head and time, to be taken a bundle at a time.
+#pragma once
+
+#include <cycle_enum/kernels/problem.hpp>
+
+namespace cycle_enum::detail {
+
+struct BundleTables {
+  /// The arcs between two vertices, or one of them where every choice of events is listed.
+  struct alignas(16) Bundle {
+    Vertex head;
+    /// Of the head.
+    Index hops;
+    Span arcs;
+  };
+
+  struct ByEndsAndTime {
+    KOKKOS_FUNCTION bool operator()(const LocalArc& a, const LocalArc& b) const {
+      if (a.tail != b.tail) return a.tail < b.tail;
+      return a.head != b.head ? a.head < b.head : a.event < b.event;
+    }
+  };
+
+  Carved<Bundle> bundles;
+  Carved<Index> out_offsets;
+  Carved<Index> in_offsets;
+  Carved<Index> in_bundles;
+  /// For each arc, the first event that may follow it.
+  Carved<Index> after;
+
+  BundleTables() = default;
+  KOKKOS_FUNCTION BundleTables(Carver& carver, const Problem& problem, const Task& task)
+      : bundles(carver.take<Bundle>(problem.arc_count)),
+        out_offsets(carver.take<Index>(problem.vertex_count + 1)),
+        in_offsets(carver.take<Index>(problem.vertex_count + 1)),
+        in_bundles(carver.take<Index>(problem.arc_count)),
+        after(carver.take<Index>(task.is_ordered() ? problem.arc_count : 0)) {}
+
+  template <class Team>
+  KOKKOS_FUNCTION void fill(const Team& team, const Task& task, Problem& problem) const {
+    const Carved<LocalArc> arcs = problem.arcs();
+    team.sort(arcs, ByEndsAndTime{});
+    const auto share_bundle = [&](Index a, Index b) {
+      return task.detail != Detail::every_cycle && arcs[a].tail == arcs[b].tail &&
+             arcs[a].head == arcs[b].head;
+    };
+    const auto begins_bundle = [&](Index i) { return i == 0 || !share_bundle(i - 1, i); };
+    const Index count = team.scan(problem.arc_count, begins_bundle, [&](Index i, Index bundle) {
+      if (task.is_ordered()) after[i] = task.follow.first_successor(arcs[i].event);
+      if (!begins_bundle(i)) return;
+      const Index end =
+          gallop({i + 1, problem.arc_count}, [&](Index j) { return share_bundle(i, j); });
+      bundles[bundle] = {arcs[i].head, problem.vertices()[arcs[i].head].hops, {i, end}};
+    });
+    team.delimit(count, out_offsets, [&](Index b) { return arcs[bundles[b].arcs.begin].tail; });
+    team.group_by(
+        count, in_offsets, [&](Index b) { return bundles[b].head; },
+        [&](Index b, Index at) { in_bundles[at] = b; });
+  }
+};
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,223 @@
+// One level of merged states becomes the next, for many problems at once.
+//
+// A scan gives every way to go on a slot. Then each slot's state is computed and looked up in a
+// hash table; if an equal one is there, it adds its count to that one and leaves its slot empty.
+// States stay in the order of their problems, and each problem has its own stretch of the table.
+#pragma once
+
+#include <cycle_enum/kernels/merge/states.hpp>
+#include <cycle_enum/kernels/sinks/bins.hpp>
+#include <cycle_enum/parallel/team.hpp>
+
+namespace cycle_enum::detail {
+
+/// What the scan reads of a state. An empty slot has no fanout.
+struct alignas(8) StateSlot {
+  Index problem;
+  Index fanout;
+};
+
+template <int Words>
+struct MergedState {
+  BitSet<Words> set;
+  Index place;
+  Tally paths;
+};
+
+/// Some states, each in a slot.
+template <int Words>
+struct StateArrays {
+  Carved<StateSlot> slots;
+  Carved<MergedState<Words>> states;
+
+  KOKKOS_FUNCTION StateArrays(Carver& carver, Index count)
+      : slots(carver.take<StateSlot>(count)), states(carver.take<MergedState<Words>>(count)) {}
+};
+
+struct alignas(8) Branch {
+  Index parent;
+  Index choice;
+};
+
+/// The parents of one step, and where their children go.
+struct Expansion {
+  struct Size {
+    Index parents;
+    Index children;
+    /// The children of all the parents that were offered.
+    std::int64_t wanted;
+  };
+
+  Carved<Size> size;
+  /// By problem, its children's slots.
+  Carved<Span> slots_of;
+  Carved<Branch> branches;
+  /// Two entries for each child: a slot, or -1.
+  Carved<Index> table;
+
+  Expansion() = default;
+  KOKKOS_FUNCTION Expansion(Carver& carver, Index problems, Index children)
+      : size(carver.take<Size>(1)),
+        slots_of(carver.take<Span>(problems)),
+        branches(carver.take<Branch>(children)),
+        table(carver.take<Index>(2 * std::size_t(children))) {}
+};
+
+/// Counts the states from `slots` on that leave no problem split, at least `least` of `count`.
+struct FindProblemEnd {
+  Carved<StateSlot> slots;
+  Index least;
+  Index count;
+  Carved<Expansion::Size> size;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t /*once*/) const {
+    const Index problem = slots[least - 1].problem;
+    size->parents = gallop({least, count}, [&](Index i) { return slots[i].problem == problem; });
+  }
+};
+
+/// Takes as many of the parents as have `room` for their children.
+struct AssignSlots {
+  using value_type = std::int64_t;
+  Carved<StateSlot> parents;
+  Index count;
+  Index room;
+  Expansion expansion;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& sum, bool final) const {
+    const std::int64_t before = sum;
+    sum += parents[i].fanout;
+    if (!final) return;
+    const bool last = i + 1 == count;
+    if (last) expansion.size->wanted = sum;
+    if (before > room) return;
+    const Index problem = parents[i].problem;
+    const bool fits = sum <= room;
+    const auto begin = static_cast<Index>(before);
+    const auto end = static_cast<Index>(fits ? sum : before);
+    if (i == 0 || parents[i - 1].problem != problem) expansion.slots_of[problem].begin = begin;
+    if (last || !fits || parents[i + 1].problem != problem) expansion.slots_of[problem].end = end;
+    if (last || !fits) {
+      expansion.size->parents = static_cast<Index>(fits ? i + 1 : i);
+      expansion.size->children = end;
+    }
+    for (Index child = begin; child < end; ++child) {
+      expansion.branches[child] = {static_cast<Index>(i), child - begin};
+      expansion.table[2 * child] = expansion.table[2 * child + 1] = -1;
+    }
+  }
+};
+
+template <class Exec, class States>
+struct SeedStates {
+  Task task;
+  Problems problems;
+  Index per_team;
+  StateArrays<States::words> seeds;
+  Bins<Exec> bins;
+
+  KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
+    const Team<Exec> team(member);
+    const Index first = team.id() * per_team;
+    Tally cycles;
+    team.for_each(Kokkos::min(per_team, problems.count - first), [&](Index offset) {
+      const Index i = first + offset;
+      Problem& problem = *problems.items[i];
+      seeds.slots[i] = {i, 0};
+      if (problem.solver != Solver::merge || problem.variant != States::words) return;
+      const auto state = States(problem, task).first();
+      cycles.low += state.closings;
+      seeds.slots[i].fanout = state.fanout;
+      seeds.states[i] = {state.set, state.place, {1}};
+    });
+    bins.add(team.id(), 1, cycles);
+  }
+};
+
+template <class Exec, class States>
+struct ExpandStates {
+  using State = MergedState<States::words>;
+
+  Task task;
+  Problem** problems;
+  Index hop;
+  Carved<StateSlot> parent_slots;
+  Carved<State> parents;
+  StateArrays<States::words> level;
+  Expansion expansion;
+  Index children;
+  /// Team t has the block of slots first_block + t.
+  Index first_block;
+  Index block;
+  /// A problem with at most this many children goes whole to one team.
+  Index unsplit;
+  Bins<Exec> bins;
+
+  KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
+    const Team<Exec> team(member);
+    const Index begin = (first_block + team.id()) * block;
+    const Index end = boundary(begin + block);
+    Tally cycles;
+    for (Index child = boundary(begin) + team.rank(); child < end;) {
+      const Index problem = problem_of(child);
+      const Span siblings = expansion.slots_of[problem];
+      const States rule(*problems[problem], task);
+      const bool shared = !Team<Exec>::alone || siblings.size() > unsplit;
+      // Only a team of one stays with a problem: threads that did would wait for each other.
+      const Index last = Team<Exec>::alone ? Kokkos::min(end, siblings.end) : child + 1;
+      for (; child < last; child += team.size()) {
+        const auto [parent_index, choice] = expansion.branches[child];
+        const State& parent = parents[parent_index];
+        const auto next = rule.next(parent.place, parent.set, choice, hop);
+        if (next.closings > 0) cycles += parent.paths.times(next.closings);
+        const bool is_new = next.fanout > 0 &&
+                            insert(child, {next.set, next.place, parent.paths}, siblings, shared);
+        level.slots[child] = {problem, is_new ? next.fanout : 0};
+      }
+    }
+    bins.add(team.id(), hop + 1, cycles);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Index problem_of(Index child) const {
+    return parent_slots[expansion.branches[child].parent].problem;
+  }
+
+  /// Moves the edge of a block past a problem that must not be split.
+  [[nodiscard]] KOKKOS_FUNCTION Index boundary(Index child) const {
+    if (child >= children) return children;
+    if (unsplit == 0) return child;
+    const Span siblings = expansion.slots_of[problem_of(child)];
+    return child == siblings.begin || siblings.size() > unsplit ? child : siblings.end;
+  }
+
+  /// False if the state joined an equal one.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool insert(Index child, const State& state,
+                                                        Span siblings, bool shared) const {
+    std::uint64_t hash = state.place * 0x2545f4914f6cdd1dU;
+    for (int i = 0; i < States::words; ++i) hash = scramble(hash ^ state.set.words[i]);
+    const Carved<Index> table = expansion.table.from(2 * siblings.begin);
+    const Index size = 2 * siblings.size();
+    for (auto at = static_cast<Index>((hash >> 32) * size >> 32);;
+         at = at + 1 == size ? 0 : at + 1) {
+      Index held = peek(table[at]);
+      if (held < 0) {
+        level.states[child] = state;
+        if (!shared) {
+          table[at] = child;
+          return true;
+        }
+        Kokkos::store_fence();
+        held = Kokkos::atomic_compare_exchange(&table[at], -1, child);
+        if (held < 0) return true;
+      }
+      State& other = level.states[held];
+      const auto set =
+          decltype(state.set)::of_words([&](int i) { return peek(other.set.words[i]); });
+      if (peek(other.place) != state.place || !(set == state.set)) continue;
+      shared ? atomic_add(other.paths, state.paths) : void(other.paths += state.paths);
+      return false;
+    }
+  }
+};
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,137 @@
+#include <cycle_enum/kernels/merge/solver.hpp>
+#include <cycle_enum/parallel/instantiate.hpp>
+
+namespace cycle_enum::detail {
+
+template <class Exec>
+std::uint64_t Merge<Exec>::solve(const Run<Exec>& run) {
+  const Index most_hops = std::min(run.task.max_hops, run.demand.vertices);
+  const Bins<Exec> bins =
+      run.collector.open(run.exec, run.settings, run.task, run.exec.concurrency(), most_hops).bins;
+  expansion_ = {};
+  std::uint64_t states = 0;
+  for_each_width(run.demand.variants, [&](auto width) {
+    constexpr int words = decltype(width)::value;
+    states += run.task.is_ordered() ? solve_as<WalkStates<words>>(run, bins)
+                                    : solve_as<PathStates<words>>(run, bins);
+  });
+  run.collector.close(run.exec, run.task);
+  return states;
+}
+
+template <class Exec>
+template <class States>
+std::uint64_t Merge<Exec>::solve_as(const Run<Exec>& run, const Bins<Exec>& bins) {
+  constexpr int words = States::words;
+  const auto arrays = [](const Level& level) {
+    return lay_out<StateArrays<words>>(level.memory.data(), level.waiting.end);
+  };
+  const Exec& exec = run.exec;
+  const int team_size = team_size_for(exec, run.settings.tuning.team_size, 4 * warp_size);
+  const Index block = Team<Exec>::alone ? 1024 : team_size * 2;
+  const int teams = resident_teams(exec, team_size);
+  // A thread that has a problem to itself needs no atomics, which is worth some imbalance.
+  const auto unsplit = [&](Index children) {
+    if (run.settings.scheduler == Scheduler::naive) return infinite;
+    return Team<Exec>::alone ? std::clamp(children / (6 * teams), block, 256 * block) : 0;
+  };
+  const Index blocks_per_launch = teams * 512;
+
+  std::uint64_t states = run.demand.problems;
+  stack_.clear();
+  stack_.push_back(new_level<words>(run, run.problems.count, 0));
+  launch_teams("cycle_enum::merge::seed", exec, (run.problems.count + block - 1) / block, team_size,
+               SeedStates<Exec, States>{run.task, run.problems, block, arrays(stack_[0]), bins});
+  while (!stack_.empty() && run.meter.goes_on()) {
+    Level& parents = stack_.back();
+    const auto slots = arrays(parents).slots.from(parents.waiting.begin);
+    const Expansion::Size size = next_expansion(run, slots, sizeof(MergedState<words>));
+    Level children = new_level<words>(run, size.children, parents.hops + 1);
+    const Index blocks = (size.children + block - 1) / block;
+    for (Index first = 0; first < blocks; first += blocks_per_launch) {
+      if (first > 0) exec.fence("cycle_enum::merge::progress");
+      if (first > 0 && !run.meter.goes_on()) return states;
+      launch_teams("cycle_enum::merge::expand", exec, std::min(blocks_per_launch, blocks - first),
+                   team_size,
+                   ExpandStates<Exec, States>{run.task, run.problems.items, children.hops, slots,
+                                              arrays(parents).states.from(parents.waiting.begin),
+                                              arrays(children), expansion_, size.children, first,
+                                              block, unsplit(size.children), bins});
+    }
+    states += size.children;
+    run.meter.spend_on_all(exec, size.children, Pace<Exec>::merged_state);
+    parents.waiting.begin += size.parents;
+    if (parents.waiting.size() == 0) {
+      spare_.push_back(std::move(parents));
+      stack_.pop_back();
+    }
+    const bool goes_deeper = size.children > 0 && children.hops + 1 < run.task.max_hops;
+    (goes_deeper ? stack_ : spare_).push_back(std::move(children));
+  }
+  return states;
+}
+
+/// Reuses the smallest spare level that is large enough, since new memory is slow.
+template <class Exec>
+template <int Words>
+auto Merge<Exec>::new_level(const Run<Exec>& run, Index states, Index hops) -> Level {
+  const std::size_t bytes = bytes_of<StateArrays<Words>>(states);
+  std::ranges::sort(spare_, {}, [](const Level& level) { return level.memory.bytes(); });
+  const auto fit = std::ranges::find_if(
+      spare_, [&](const Level& level) { return level.memory.bytes() >= bytes; });
+  Level level;
+  if (fit != spare_.end()) {
+    level = std::move(*fit);
+    spare_.erase(fit);
+  } else {
+    spare_.clear();
+    const std::size_t usual =
+        std::min(table_size(run.exec, run.settings) * sizeof(MergedState<Words>),
+                 run.settings.for_states() / 256);
+    level.memory.reserve(run.exec, std::max(bytes + bytes / 2, std::min(usual, 256 * bytes)));
+  }
+  level.waiting = {0, states};
+  level.hops = hops;
+  return level;
+}
+
+/// Chooses the next parents from the `waiting` states, and gives their children slots.
+template <class Exec>
+Expansion::Size Merge<Exec>::next_expansion(const Run<Exec>& run, Carved<StateSlot> waiting,
+                                            std::size_t state_bytes) {
+  // A level takes a part of what is left, so that the deeper ones find room too.
+  const std::size_t child_bytes =
+      state_bytes + sizeof(StateSlot) + sizeof(Branch) + 2 * sizeof(Index);
+  std::size_t left = run.settings.for_states();
+  for (const Level& level : stack_) left -= std::min(left, level.memory.bytes());
+  const Index least_room = std::max(run.demand.arcs, 64);
+  const Index room =
+      std::max(least_room, Index(std::min<std::size_t>(left / 4 / child_bytes, 1000 << 20)));
+  const auto capacity = [&] { return static_cast<Index>(expansion_.branches.size()); };
+  const auto provide_for = [&](std::int64_t children) {
+    expansion_ = expansion_memory_.template carve<Expansion>(
+        run.exec, run.problems.count, Index(std::clamp<std::int64_t>(children, least_room, room)));
+  };
+  const Index usual = table_size(run.exec, run.settings);
+  if (capacity() == 0) provide_for(std::min<std::int64_t>(2L * usual, 4096L * run.problems.count));
+
+  auto count = static_cast<Index>(waiting.size());
+  if (count > usual + usual / 2) {
+    Kokkos::parallel_for("cycle_enum::merge::cut", indices_below(run.exec, 1),
+                         FindProblemEnd{waiting, usual, count, expansion_.size});
+    count = download(run.exec, expansion_.size.data()).parents;
+  }
+  count = static_cast<Index>(std::min<std::int64_t>(count, 4L * room));
+  for (;;) {
+    Kokkos::parallel_scan("cycle_enum::merge::assign_slots", indices_below(run.exec, count),
+                          AssignSlots{waiting, count, std::min(room, capacity()), expansion_});
+    const Expansion::Size size = download(run.exec, expansion_.size.data());
+    if (size.parents == count || capacity() >= room) return size;
+    provide_for(2 * size.wanted);
+  }
+}
+
+#define CYCLE_ENUM_INSTANTIATE(Exec) template std::uint64_t Merge<Exec>::solve(const Run<Exec>&);
+CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,141 @@
+// What a merged state is, and what follows from it. A state is a place and a set: two paths that
+// agree on both have the same ways to finish.
+#pragma once
+
+#include <cycle_enum/kernels/merge/tables.hpp>
+
+namespace cycle_enum::detail {
+
+template <int Words>
+struct Successor {
+  BitSet<Words> set = {};
+  Index place = 0;
+  /// The ways to reach the root in one more hop, and the ways to go on instead.
+  Index closings = 0;
+  Index fanout = 0;
+};
+
+/// Without time, the place is the last vertex, and the set holds the unused vertices that can still
+/// lie on a path from it to the root: each is reached from it, and reaches the root, within the
+/// set.
+template <int Words>
+class PathStates {
+ public:
+  static constexpr int words = Words;
+  using Set = BitSet<Words>;
+
+  KOKKOS_FUNCTION PathStates(Problem& problem, const Task& task)
+      : task_(task),
+        tables_(problem.tables<PathTables<Words>>(task)),
+        head_(problem.plan<MergePlan>().bits),
+        bounded_(problem.is_bounded(task)) {}
+
+  [[nodiscard]] KOKKOS_FUNCTION Successor<Words> first() const {
+    Set all;
+    for (Index bit = 0; bit < head_; ++bit) all = all | Set::of(bit);
+    Successor<Words> state = arrive(head_, 0, all, all, all);
+    state.closings = in(head_).empty() ? 0 : 1;
+    return state;
+  }
+
+  /// Takes way number `choice` as hop number `hop`.
+  [[nodiscard]] KOKKOS_FUNCTION Successor<Words> next(Index place, const Set& set, Index choice,
+                                                      Index hop) const {
+    const Index tip = (out(place) & set).nth(choice);
+    // Only the old tip's other successors and the new tip's predecessors have lost a way.
+    Successor<Words> state = arrive(tip, hop, set - Set::of(tip), out(place), in(tip));
+    state.closings = tables_.closers->has(tip) ? 1 : 0;
+    return state;
+  }
+
+ private:
+  [[nodiscard]] KOKKOS_FUNCTION const Set& out(Index v) const { return tables_.rows[v].out; }
+  [[nodiscard]] KOKKOS_FUNCTION const Set& in(Index v) const { return tables_.rows[v].in; }
+
+  /// `lost_way_in` and `lost_way_out` hold the vertices on which all others' ways depend.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Successor<Words> arrive(Index tip, Index hop,
+                                                                    Set unused, Set lost_way_in,
+                                                                    Set lost_way_out) const {
+    if (bounded_) {
+      const Set near = unused & tables_.within[task_.max_hops - hop - 1];
+      if (!(near == unused)) unused = lost_way_in = lost_way_out = near;
+    }
+    Set useful = reach(out(tip), unused, lost_way_in, [&](Index v) { return out(v); });
+    useful = reach(*tables_.closers, useful, lost_way_out, [&](Index v) { return in(v); });
+    useful = peel(tip, useful, useful == unused ? lost_way_in | lost_way_out : useful);
+    if (hop + useful.size() + 1 < task_.min_hops) return {};
+    return {useful, tip, 0, (out(tip) & useful).size()};
+  }
+
+  /// What `seeds` reach within `allowed`, given that it is everything once they reach `enough`.
+  template <class Row>
+  static KOKKOS_FORCEINLINE_FUNCTION Set reach(const Set& seeds, const Set& allowed,
+                                               const Set& enough, const Row& row) {
+    Set frontier = seeds & allowed;
+    Set unreached = allowed - frontier;
+    while (!(enough & unreached).empty()) {
+      if (frontier.empty()) return allowed - unreached;
+      Set next;
+      frontier.for_each([&](Index v) { next = next | row(v); });
+      frontier = next & unreached;
+      unreached = unreached - next;
+    }
+    return allowed;
+  }
+
+  /// Drops the vertices that have one neighbour, which would be their way in and their way out.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set peel(Index tip, Set set, Set suspects) const {
+    const Set safe = out(tip) | *tables_.closers;
+    for (suspects = (suspects & set) - safe; !suspects.empty();
+         suspects = (suspects & set) - safe) {
+      Set exposed;
+      suspects.for_each([&](Index v) {
+        const Set neighbors = (out(v) | in(v)) & set;
+        const std::uint64_t drop = neighbors.size() < 2 ? ~std::uint64_t{0} : 0;
+        const Set mask = Set::of_words([&](int) { return drop; });
+        set = set - (Set::of(v) & mask);
+        exposed = exposed | (neighbors & mask);
+      });
+      suspects = exposed;
+    }
+    return set;
+  }
+
+  const Task& task_;
+  PathTables<Words> tables_;
+  Index head_;
+  bool bounded_;
+};
+
+/// With time, the place is the first arc that the path may take next, and the set holds the used
+/// vertices that time still lets it reach.
+template <int Words>
+class WalkStates {
+ public:
+  static constexpr int words = Words;
+  using Set = BitSet<Words>;
+
+  KOKKOS_FUNCTION WalkStates(Problem& problem, const Task& task)
+      : max_hops_(task.max_hops), tables_(problem.tables<WalkTables<Words>>(task)) {}
+
+  [[nodiscard]] KOKKOS_FUNCTION Successor<Words> first() const {
+    const Carved<Index> offsets = tables_.offsets;
+    return {{}, 0, offsets[2] - offsets[1], offsets[1]};
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Successor<Words> next(Index place, const Set& set, Index choice,
+                                                      Index hop) const {
+    const auto step = tables_.steps[place + choice];
+    const Index left = max_hops_ - hop;
+    if (step.hops > left || set.has(step.bit)) return {};
+    if (left == 1 || step.next.size() == 0) return {{}, 0, step.closings, 0};
+    return {(set | Set::of(step.bit)) & tables_.future[step.next.begin], step.next.begin,
+            step.closings, step.next.size()};
+  }
+
+ private:
+  Index max_hops_;
+  WalkTables<Words> tables_;
+};
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,98 @@
+// Every number by which the engine chooses between two ways to the same result, each with the case
+// that needs it. Cases are those of docs/performance.md and docs/benchmarks.md.
+#pragma once
+
+#include <cycle_enum/types.hpp>
+
+namespace cycle_enum::detail::threshold {
+
+// What the solvers can take.
+
+/// Closing prunes by distance alone, and keeps a bit for each vertex of the path in one word.
+inline constexpr Index most_closing_hops = 24;
+/// Merging takes two launches for each hop. Case: the shape `ring`, temporal.
+inline constexpr Index most_merged_hops = 4096;
+
+// Costs without time order, for each path of a union. Closing costs 1.
+
+/// Enumeration visits the last hops too. Case: email-k5.
+inline constexpr float enumerated_path = 4;
+/// A state is hashed, and searched for dead ends. Case: random graphs under a bound of 8 to 20,
+/// whose paths never merge, and which close up to 50 times faster.
+inline constexpr float merged_path = 100;
+/// The paths that share a state where merging is sure to pay. Cases: grids, complete graphs and
+/// layers.
+inline constexpr float paths_sure_to_merge = 1e4F;
+
+// When it is worth looking whether they merge.
+
+/// So few hops leave nothing to merge. Cases: email-k7, college-window-7d-k6.
+inline constexpr Index short_hops = 7;
+/// A union with more vertices than this for each hop of the bound is wide, and a search through so
+/// few paths is over before it has been surveyed. Case: gnutella31-k12.
+inline constexpr Index wide_vertices_per_hop = 12;
+inline constexpr float few_paths = 0x1p20F;
+/// Only merging can get through so many. Case: 19 layers of 4 vertices.
+inline constexpr float hopeless_paths = 0x1p44F;
+/// Peeling goes on while more vertices than this are left, and a round drops more than one in as
+/// many. Case: a long two-way chain loses two vertices a round.
+inline constexpr Index fewest_peeled = 16;
+/// Filling a pair table costs as much as three levels of a search, and is repaid only while it has
+/// few entries for each arc. Cases: email-k7 with it, email-k5 and gnutella31-k12 without.
+inline constexpr Index fewest_hops_for_pairs = 6;
+inline constexpr Index most_pairs_per_arc = 256;
+
+// With time order.
+
+/// With fewer events than this at a vertex or on an edge, a pass over a bundle saves too little to
+/// beat merging. Cases: college-temporal-48h below, the shape `busy-edges` above.
+inline constexpr Index busy_vertex_events = 8;
+inline constexpr float busy_edge_events = 6;
+/// A second solver costs a GPU a millisecond, which only a union with so many pairs of events
+/// repays. Case: email-temporal-48h.
+inline constexpr Index fewest_pairs_on_gpu = 1 << 15;
+/// Time makes a state forget most of its set, so more bits than these add few states. Case: 15
+/// layers with three events on each edge.
+inline constexpr Index most_remembered_bits = 10;
+
+// Reading a busy list.
+
+/// Asking an edge for one event costs as much as reading this many, and a list that is shorter
+/// than `fewest_repeats` is read as it is. Case: the shape `busy-edges`, time-window.
+inline constexpr Index events_per_edge_lookup = 6;
+inline constexpr Index fewest_repeats = 24;
+/// Skipping replies costs each other arc of a list as much as reading this many. Case: the shape
+/// `one-pair` under a short window, among other edges.
+inline constexpr Index replies_per_other_arc = 8;
+/// Single starts read about this many times what their groups do. Case: college-temporal-48h.
+inline constexpr Index reads_saved_by_groups = 4;
+
+// Whole runs.
+
+/// The components are found once the unions have taken this much more effort than that will. Most
+/// runs end sooner. Case: the shape `acyclic`.
+inline constexpr double least_component_effort = 0.0002;
+/// Around a very busy vertex the unions overlap so much that trying every start is cheaper than
+/// choosing some. Case: the shape `hub`, with `through`.
+inline constexpr double arcs_per_event_for_choosing = 64;
+/// One count on a vertex or edge costs as much as crediting this many listed hops. Case: a chain of
+/// 50 diamonds, whose cycles cannot be listed.
+inline constexpr double hops_for_one_count = 1 << 16;
+
+// Updates.
+
+/// A start that is a change costs this many times an edge's share of a recount. Case: gnutella31 at
+/// length 8, whose crossover is at 6,000 changes.
+inline constexpr Index edges_per_change = 24;
+/// The events around a timed batch are counted twice, and numbered on the host, so they must be
+/// this much fewer than all. Case: college-msg, temporal, one day.
+inline constexpr Index events_per_near_event = 8;
+/// Giving up after this share of a recount keeps the worst batch under one and a half.
+inline constexpr double patience = 0.25;
+/// But no batch gives up before the effort of its own launches, or of a second if the effort of a
+/// recount is unknown. Case: one edge of an 80-edge grid.
+inline constexpr double least_patience_on_cpu = 0.0003;
+inline constexpr double least_patience_on_gpu = 0.002;
+inline constexpr double first_patience = 1;
+
+}  // namespace cycle_enum::detail::threshold

@@ -1,0 +1,65 @@
+// The histogram while kernels add to it, by the hops from head to root.
+#pragma once
+
+#include <cycle_enum/parallel/carver.hpp>
+#include <cycle_enum/parallel/tally.hpp>
+#include <cycle_enum/parallel/views.hpp>
+
+namespace cycle_enum::detail {
+
+/// Short cycles, which are nearly all, go to one of many stripes so that teams do not collide.
+template <class Exec>
+struct Bins {
+  static constexpr Index striped_hops = 64;
+
+  Carved<Tally> totals;
+  Carved<Tally> stripes;
+  /// A power of two.
+  int stripe_count = 0;
+
+  Bins() = default;
+  KOKKOS_FUNCTION Bins(Carver& carver, int count, Index most_hops)
+      : totals(carver.take<Tally>(Kokkos::max(most_hops + 1, +striped_hops))),
+        stripes(carver.take<Tally>(std::size_t(count) * striped_hops)),
+        stripe_count(count) {}
+
+  KOKKOS_FUNCTION void add(int team, Index hops, const Tally& cycles) const {
+    if (!cycles.is_zero()) atomic_add(bin(team, hops), cycles);
+  }
+
+  /// As `add`, where a host team is one thread with a stripe of its own.
+  KOKKOS_FUNCTION void add_alone(int team, Index hops, const Tally& cycles) const {
+    if (runs_on_host<Exec> && hops < striped_hops) {
+      bin(team, hops) += cycles;
+    } else {
+      add(team, hops, cycles);
+    }
+  }
+
+  /// For cycles that a search finds one by one: it cannot live to see a carry.
+  KOKKOS_FUNCTION void add_one(int team, Index hops) const {
+    if (runs_on_host<Exec> && hops < striped_hops) {
+      ++bin(team, hops).low;
+    } else {
+      Kokkos::atomic_add(&bin(team, hops).low, std::uint64_t{1});
+    }
+  }
+
+ private:
+  [[nodiscard]] KOKKOS_FUNCTION Tally& bin(int team, Index hops) const {
+    return hops < striped_hops ? stripes[(team & (stripe_count - 1)) * striped_hops + hops]
+                               : totals[hops];
+  }
+};
+
+template <class Exec>
+struct FoldStripes {
+  Bins<Exec> bins;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    if (bins.stripes[i].is_zero()) return;
+    atomic_add(bins.totals[i % Bins<Exec>::striped_hops], bins.stripes[i]);
+  }
+};
+
+}  // namespace cycle_enum::detail

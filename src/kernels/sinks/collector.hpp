@@ -1,0 +1,90 @@
+// Owns the memory of an Outlet, and carries what kernels put there to the sink.
+#pragma once
+
+#include <cycle_enum/kernels/plan/sizes.hpp>
+#include <cycle_enum/kernels/sinks/outlet.hpp>
+#include <cycle_enum/parallel/buffer.hpp>
+
+namespace cycle_enum::detail {
+
+/// Lists where the records of the chunks begin.
+template <class Exec>
+struct FindRecords {
+  using value_type = Index;
+  Chunks<Exec> chunks;
+  bool timed;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t chunk, Index& records, bool final) const {
+    if (!chunks.begins_records[chunk]) return;
+    for (auto at = static_cast<Index>(chunk * chunks.chunk_words);; ++records) {
+      at += chunks.weight_words;
+      const int length = Cycle(&chunks.words[at]).length();
+      if (length == 0) return;
+      if (final) chunks.positions[records] = at;
+      at += Cycle::size_for(length, timed);
+    }
+  }
+};
+
+template <class Exec>
+class Collector {
+ public:
+  void connect(Sink<Exec>& sink) { sink_ = &sink; }
+  void add(int length, Count cycles) { sink_->add(length, cycles); }
+
+  /// An empty outlet for paths of up to `most_hops`, which so many teams fill.
+  Outlet<Exec> open(const Exec& exec, const Settings& settings, const Task& task, int teams,
+                    Index most_hops) {
+    outlet_ = {};
+    if (task.detail == Detail::totals) {
+      // On the host each team has its own stripe.
+      const int stripes = by_machine<Exec>(int(Kokkos::bit_ceil(unsigned(teams))), 128);
+      outlet_.bins = memory_.template carve<Bins<Exec>>(exec, stripes, most_hops);
+      zero_fill(exec, memory_.data(), bytes_of<Bins<Exec>>(stripes, most_hops));
+      return outlet_;
+    }
+    const Index weight =
+        task.is_ordered() && task.detail == Detail::vertex_cycles ? Records<Exec>::weight_words : 0;
+    const Index longest = Cycle::size_for(most_hops + 1, task.is_timed()) + 2 * weight;
+    const Index words = std::max(batch_words<Exec>(settings, teams), longest);
+    outlet_.chunks =
+        memory_.template carve<Chunks<Exec>>(exec, words / Chunks<Exec>::chunk_words + 1, weight);
+    zero_fill(exec, outlet_.chunks.claimed.data(), 1);
+    return outlet_;
+  }
+
+  /// Call it after each launch. False if the sink has had enough.
+  bool flush(const Exec& exec, const Task& task) {
+    const Chunks<Exec>& chunks = outlet_.chunks;
+    if (chunks.count == 0) return true;
+    const auto used = std::min<std::int64_t>(download(exec, chunks.claimed.data()), chunks.count);
+    if (used == 0) return true;
+    Index records = 0;
+    Kokkos::parallel_scan("cycle_enum::find_records", indices_below(exec, used),
+                          FindRecords<Exec>{chunks, task.is_timed()}, records);
+    zero_fill(exec, chunks.claimed.data(), 1);
+    using Words = ArrayOn<Exec, const Index>;
+    return sink_->take({{Words(chunks.positions.data(), records),
+                         Words(chunks.words.data(), used * chunks.chunk_words)},
+                        chunks.weight_words > 0});
+  }
+
+  /// Call it after the last one.
+  void close(const Exec& exec, const Task& task) {
+    const Bins<Exec>& bins = outlet_.bins;
+    if (bins.stripe_count == 0) return;
+    Kokkos::parallel_for("cycle_enum::fold_bins", indices_below(exec, bins.stripes.size()),
+                         FoldStripes<Exec>{bins});
+    std::vector<Tally> totals(bins.totals.size());
+    download(exec, bins.totals.data(), totals.data(), totals.size());
+    for (auto hops = task.min_hops; hops < std::ssize(totals); ++hops)
+      add(hops + task.start_hops, totals[hops].exact());
+  }
+
+ private:
+  Sink<Exec>* sink_ = nullptr;
+  Buffer<std::byte, Exec> memory_{"cycle_enum::outlet"};
+  Outlet<Exec> outlet_;
+};
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,110 @@
+// Where a kernel puts the cycles that it finds: into bins, or as records into chunks of memory that
+// threads claim as they need them.
+#pragma once
+
+#include <cycle_enum/kernels/problem.hpp>
+#include <cycle_enum/kernels/sinks/bins.hpp>
+#include <cycle_enum/kernels/sinks/sink.hpp>
+#include <cycle_enum/parallel/words.hpp>
+
+namespace cycle_enum::detail {
+
+/// A hop of a cycle, in the graph's numbers.
+struct Hop {
+  Vertex tail;
+  Index event;
+};
+
+/// In a chunk, each record follows its weight, if it has one. A record of length 0 ends the chunk.
+template <class Exec>
+struct Chunks {
+  /// Few atomics on a CPU, and little waste among a GPU's many threads.
+  static constexpr Index chunk_words = runs_on_host<Exec> ? 4096 : 256;
+
+  Carved<std::int64_t> claimed;
+  Carved<Index> words;
+  /// By chunk: whether records begin there. A long record runs on through the next chunks.
+  Carved<bool> begins_records;
+  /// For the positions of the records, each of which has at least three words.
+  Carved<Index> positions;
+  Index count = 0;
+  Index weight_words = 0;
+
+  Chunks() = default;
+  KOKKOS_FUNCTION Chunks(Carver& carver, Index chunks, Index words_per_weight)
+      : claimed(carver.take<std::int64_t>(1)),
+        words(carver.take<Index>(std::size_t(chunks) * chunk_words)),
+        begins_records(carver.take<bool>(chunks)),
+        positions(carver.take<Index>(words.size() / 3)),
+        count(chunks),
+        weight_words(words_per_weight) {}
+
+  /// Room for a record of `size` words in a thread's `own` chunk or a new one. Null if all are
+  /// taken.
+  KOKKOS_FUNCTION Index* claim(Index size, Span& own) const {
+    if (own.size() <= size + 2 * weight_words) {
+      const Index wanted = (size + 2 * weight_words) / chunk_words + 1;
+      const std::int64_t first = Kokkos::atomic_fetch_add(claimed.data(), std::int64_t{wanted});
+      const bool fits = first + wanted <= count;
+      for (auto chunk = first; chunk < first + wanted && chunk < count; ++chunk) {
+        begins_records[chunk] = fits && chunk == first;
+      }
+      if (!fits) return nullptr;
+      end(own);
+      own = {Index(first) * chunk_words, Index(first + wanted) * chunk_words};
+    }
+    own.begin += weight_words + size;
+    return &words[own.begin - size];
+  }
+
+  KOKKOS_FUNCTION void end(Span own) const {
+    if (own.size() > 0) CycleRecord<Index>::begin(&words[own.begin + weight_words], 0);
+  }
+};
+
+template <class Exec>
+struct Outlet {
+  Bins<Exec> bins;
+  Chunks<Exec> chunks;
+
+  /// Hands in a path of a problem, from head to root, whose hops are `hop(0)` and on. With time
+  /// order it stands for `choices()` choices of events. False if there is no room for it.
+  template <bool Ordered, class HopAt, class Choices>
+  KOKKOS_FORCEINLINE_FUNCTION bool add(int team, const Task& task, Problem& problem, Index hops,
+                                       const HopAt& hop, const Choices& choices,
+                                       Span& own_chunk) const {
+    if (task.detail == Detail::totals) {
+      Ordered ? bins.add_alone(team, hops, choices()) : bins.add_one(team, hops);
+      return true;
+    }
+    const Index length = task.start_hops + hops;
+    Index* words = chunks.claim(Cycle::size_for(length, task.is_timed()), own_chunk);
+    if (words == nullptr) return false;
+    const auto hop_at = [&](Index i) {
+      return i < task.start_hops ? Hop{problem.vertices()[local_root].vertex, problem.start}
+                                 : hop(i - task.start_hops);
+    };
+    Index first = 0;
+    for (Index i = 1; i < length && !task.is_timed(); ++i)
+      first = hop_at(i).tail < hop_at(first).tail ? i : first;
+    const auto record = CycleRecord<Index>::begin(words, length);
+    for (Index i = 0; i < length; ++i) {
+      record.set_vertex(i < first ? i - first + length : i - first, hop_at(i).tail);
+      if (task.is_timed()) record.set_event(i, hop_at(i).event);
+    }
+    if (Ordered && chunks.weight_words > 0) {
+      Tally weight = choices();
+      if (hops == 1) weight.low += problem.unread_replies;
+      Records<Exec>::set_weight(words, weight);
+    }
+    return true;
+  }
+
+  /// Some thread has found no room, so the launch should end.
+  [[nodiscard]] KOKKOS_FUNCTION bool is_full() const {
+    return chunks.count > 0 && peek(*chunks.claimed) > chunks.count;
+  }
+  KOKKOS_FUNCTION void finish(Span own_chunk) const { chunks.end(own_chunk); }
+};
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,106 @@
+// Memory that the engine keeps from one launch to the next, and copies to and from it.
+#pragma once
+
+#include <cycle_enum/parallel/carver.hpp>
+#include <cycle_enum/parallel/views.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+namespace cycle_enum::detail {
+
+template <class T, class Space>
+using Unmanaged = Kokkos::View<T*, Space, Kokkos::MemoryUnmanaged>;
+
+/// The host values must last until the next fence.
+template <class Exec, class T>
+void upload(const Exec& exec, const T* source, T* target, std::size_t count) {
+  if (count == 0) return;
+  Kokkos::deep_copy(exec, Unmanaged<T, typename Exec::memory_space>(target, count),
+                    Unmanaged<const T, Kokkos::HostSpace>(source, count));
+}
+
+/// An array that only grows, and forgets its contents when it does.
+template <class T, class Exec>
+class Buffer {
+ public:
+  explicit Buffer(const char* label) : label_(label) {}
+
+  T* reserve(const Exec& exec, std::size_t count) {
+    if (count > size()) {
+      view_ = {};
+      view_ = uninitialized_array<char>(exec, label_, count * sizeof(T));
+    }
+    return data();
+  }
+
+  T* upload(const Exec& exec, const T* values, std::size_t count) {
+    if (count > size()) reserve(exec, count + count / 2);
+    detail::upload(exec, values, data(), count);
+    return data();
+  }
+
+  /// Makes room for a Layout, and cuts it from the buffer.
+  template <class Layout, class... Sizes>
+  Layout carve(const Exec& exec, const Sizes&... sizes) {
+    return lay_out<Layout>(reserve(exec, bytes_of<Layout>(sizes...) / sizeof(T)), sizes...);
+  }
+
+  void release() { view_ = {}; }
+
+  [[nodiscard]] T* data() const { return reinterpret_cast<T*>(view_.data()); }
+  [[nodiscard]] std::size_t size() const { return bytes() / sizeof(T); }
+  [[nodiscard]] std::size_t bytes() const { return view_.size(); }
+
+ private:
+  const char* label_;
+  ArrayOn<Exec, char> view_;
+};
+
+/// Copies to the host and waits for it.
+template <class Exec, class T>
+void download(const Exec& exec, const T* source, T* target, std::size_t count) {
+  if constexpr (runs_on_host<Exec>) {
+    exec.fence("cycle_enum::download");
+    std::copy_n(source, count, target);
+  } else {
+    Kokkos::deep_copy(exec, Unmanaged<T, Kokkos::HostSpace>(target, count),
+                      Unmanaged<const T, typename Exec::memory_space>(source, count));
+    exec.fence("cycle_enum::download");
+  }
+}
+
+template <class Exec, class T>
+T download(const Exec& exec, const T* source) {
+  T value{};
+  download(exec, source, &value, 1);
+  return value;
+}
+
+template <class Exec, class View>
+auto to_host(const Exec& exec, const View& view) {
+  std::vector<typename View::non_const_value_type> values(view.size());
+  download(exec, view.data(), values.data(), values.size());
+  return values;
+}
+
+template <class Exec, class T>
+void copy(const Exec& exec, const T* source, T* target, std::size_t count) {
+  using Space = typename Exec::memory_space;
+  if (count == 0) return;
+  Kokkos::deep_copy(exec, Unmanaged<T, Space>(target, count),
+                    Unmanaged<const T, Space>(source, count));
+}
+
+template <class Exec, class T>
+void zero_fill(const Exec& exec, T* target, std::size_t count) {
+  Kokkos::deep_copy(exec,
+                    Unmanaged<char, typename Exec::memory_space>(reinterpret_cast<char*>(target),
+                                                                 count * sizeof(T)),
+                    char{0});
+}
+
+}  // namespace cycle_enum::detail
