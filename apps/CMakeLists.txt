@@ -1,7 +1,7 @@
 # The program: plain C++. The benchmarks use all of it but the files that start it.
 
 cycle_enum_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-set(start_sources main.cpp)
+set(start_sources main.cpp wait_policy.cpp)
 list(REMOVE_ITEM sources ${start_sources})
 
 find_package(CLI11 REQUIRED)
