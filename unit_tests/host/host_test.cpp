@@ -1,0 +1,170 @@
+// The host interface on each backend, as a binding would use it: without Kokkos's headers.
+#include <cycle_enum/host/graph.hpp>
+#include <cycle_enum/host/live_graph.hpp>
+#include <support/folder.hpp>
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#ifdef KOKKOS_DEPENDENCE
+#error "a user of cycle_enum::host must not be sent to Kokkos's compiler"
+#endif
+
+namespace cycle_enum::host {
+namespace {
+
+using testing::ElementsAre;
+using testing::Pair;
+
+class RunningKokkos : public testing::Environment {
+  void SetUp() override { session_.emplace(SessionOptions{.threads = 2}); }
+  void TearDown() override { session_.reset(); }
+
+  std::optional<Session> session_;
+};
+
+// NOLINTNEXTLINE(misc-unused-*): GoogleTest owns it.
+const auto* const running_kokkos = testing::AddGlobalTestEnvironment(new RunningKokkos);
+
+std::vector<Backend> every_backend() {
+  std::vector<Backend> backends = kokkos_backends();
+  backends.push_back(Backend::sequential);
+  return backends;
+}
+
+class OnEachBackend : public testing::TestWithParam<Backend> {
+ protected:
+  static std::unique_ptr<Graph> graph_of(const std::string& text, bool times = true) {
+    return load(io::read_edge_list(test::Folder().write("graph", text), {.times = times}),
+                GetParam());
+  }
+
+  const std::string payments_ =
+      "from,to,time\nann,bob,2024-01-01\nbob,ann,2024-01-03\nbob,cy,2024-01-04\ncy,ann,2024-01-"
+      "20\n";
+};
+
+INSTANTIATE_TEST_SUITE_P(, OnEachBackend, testing::ValuesIn(every_backend()),
+                         [](const auto& test) { return name_of(test.param); });
+
+Question within(const char* window, Mode mode = Mode::temporal) {
+  return {.query = {.mode = mode}, .window = io::SpanOfTime("window", window)};
+}
+
+io::Change change(char sign, const std::string& source, const std::string& target,
+                  io::Decimal time = {}) {
+  return {.insertion = sign == '+', .source = source, .target = target, .time = time};
+}
+
+TEST_P(OnEachBackend, AnswersQuestionsInTheInputsTerms) {
+  const std::unique_ptr<Graph> graph = graph_of(payments_);
+  EXPECT_EQ(graph->backend(), GetParam());
+  EXPECT_EQ(backend_named(name_of(GetParam())), GetParam());
+  EXPECT_THAT(graph->count(graph->query(within("1w"))).by_length, ElementsAre(Pair(2, 1)));
+  EXPECT_EQ(graph->count(graph->query(within("3w"))).total(), 2U);
+  EXPECT_THAT(graph->count(graph->query({.through = {"cy"}})).by_length, ElementsAre(Pair(3, 1)));
+  EXPECT_THROW(static_cast<void>(graph->query({.through = {"dee"}})), UnknownVertex);
+
+  const io::LocalTable edges = graph->count_per_edge({});
+  EXPECT_THAT(edges.sources, ElementsAre(0, 1, 1, 2));
+  EXPECT_THAT(edges.targets, ElementsAre(1, 0, 2, 0));
+  EXPECT_THAT(edges.counts, ElementsAre(1, 1, 1, 0, 0, 1, 0, 1));
+  EXPECT_THAT(graph->count_per_vertex({}).counts, ElementsAre(1, 1, 1, 1, 0, 1));
+
+  const std::vector<std::string> sources = {"cy"};
+  EXPECT_THAT(graph->bfs(find_vertices(graph->input().names, sources), {}).distances,
+              ElementsAre(1, 2, 0));
+
+  std::size_t listed = 0;
+  EXPECT_TRUE(graph->list({}, [&](const io::CycleBlock& block) {
+    listed += block.positions.size();
+    return true;
+  }));
+  EXPECT_EQ(listed, 2U);
+}
+
+TEST_P(OnEachBackend, ATimedModeNeedsTimes) {
+  const std::unique_ptr<Graph> graph = graph_of(payments_, /*times=*/false);
+  EXPECT_THROW(static_cast<void>(graph->count({.mode = Mode::temporal})), std::invalid_argument);
+}
+
+TEST_P(OnEachBackend, AFingerprintIsOfTheGraphAndNotOfItsFile) {
+  const auto of = [](const char* text, Mode mode) { return graph_of(text)->fingerprint(mode); };
+  const char* const pair = "1 2 5\n2 1 6\n";
+  EXPECT_EQ(of(pair, Mode::simple), of("2 1 0\n1 2 7\n1 2 8\nx x 9\n", Mode::simple));
+  EXPECT_NE(of(pair, Mode::simple), of("1 2 5\n2 3 6\n", Mode::simple));
+  EXPECT_EQ(of(pair, Mode::time_window), of("2 1 6.0\n1 2 5\n", Mode::time_window));
+  for (const char* other :
+       {"1 2 6\n2 1 5\n", "1 2 5\n1 2 5\n2 1 6\n", "1 2 0.5\n2 1 0.6\n", "1 2 5\n2 1 6\nx x 7\n"}) {
+    EXPECT_NE(of(pair, Mode::time_window), of(other, Mode::time_window)) << other;
+  }
+}
+
+/// Batches bring new names, finer times, repeats and absent deletions.
+TEST_P(OnEachBackend, ALiveGraphEqualsOneThatIsBuiltAnew) {
+  std::mt19937 random(7);
+  const std::vector<std::string> names = {"1", "2", "9", "10", "1", "2", "9", "10", "5", "x"};
+  int applied = 0;
+  int refused = 0;
+  for (int round = 0; round < 18; ++round) {
+    const auto mode = static_cast<Mode>(round % 3);
+    const Question question = mode == Mode::simple ? Question() : within("1.5", mode);
+    const bool both_ways = round % 2 == 0;
+    LiveGraph live(*graph_of("1 2 1\n2 1 1\n9 10 2\n10 9 2\n"), question, {}, both_ways);
+    for (int batches = 0; batches < 12; ++batches) {
+      std::vector<io::Change> batch(1 + random() % 2);
+      for (io::Change& drawn : batch) {
+        const bool finer = random() % 12 == 0;
+        drawn = {.insertion = random() % 3 > 0,
+                 .source = names[random() % names.size()],
+                 .target = names[random() % names.size()],
+                 .time = finer ? io::Decimal{15, 1} : io::Decimal{1 + random() % 2}};
+      }
+      const std::string before = live.fingerprint();
+      try {
+        applied += live.apply(batch) ? 1 : 0;
+      } catch (const RefusedChange& refusal) {
+        ++refused;
+        EXPECT_FALSE(batch.at(refusal.position).insertion);
+        EXPECT_EQ(live.fingerprint(), before);
+      }
+      const std::unique_ptr<Graph> anew = live.current();
+      ASSERT_TRUE(live.histogram() == anew->count(anew->query(question))) << round;
+      ASSERT_EQ(live.fingerprint(), anew->fingerprint(mode)) << round;
+    }
+  }
+  EXPECT_GT(applied, 50);
+  EXPECT_GT(refused, 50);
+}
+
+TEST_P(OnEachBackend, ACancelledBatchChangesNothing) {
+  std::string complete;
+  for (int i = 0; i < 30 * 30; ++i)
+    complete += std::to_string(i / 30) + ' ' + std::to_string(i % 30) + " 1\n";
+  Question question = within("all", Mode::time_window);
+  question.query.progress = [](double) { return false; };
+  // The true histogram would take too long, and no batch gets far enough to notice.
+  LiveGraph live(*graph_of(complete), question, Histogram());
+  const std::string before = live.fingerprint();
+  // A name that is no number takes a recount.
+  for (const char* name : {"30", "x"}) {
+    EXPECT_FALSE(live.apply(std::vector{change('-', "0", "1", {1}), change('+', "0", name, {1})}));
+    EXPECT_EQ(live.names().size(), 30);
+    EXPECT_EQ(live.fingerprint(), before);
+    EXPECT_EQ(live.current()->fingerprint(Mode::time_window), before);
+  }
+}
+
+TEST(Session, LeavesARunningKokkosAlone) {
+  static_cast<void>(Session());
+  EXPECT_NE(load(io::EdgeList())->backend(), Backend::sequential);
+  EXPECT_EQ(backend_named("abacus"), std::nullopt);
+}
+
+TEST(MemoryLimit, IsSharedAmongProcesses) {
+  EXPECT_LT(memory_limit_among(100, Backend::cpu), memory_limit_among(1, Backend::cpu) / 10);
+}
+
+}  // namespace
+}  // namespace cycle_enum::host
