@@ -112,16 +112,25 @@ void check_files(const Options& o) {
           "only one of FILE, --changes and --histogram can be -");
   require(o.plot.empty() || o.plot.ends_with(".svg") || o.plot.ends_with(".SVG"),
           "--plot writes SVG: give a name that ends with .svg");
-  const std::array files = {o.input, o.output, o.per_vertex, o.per_edge, o.plot};
-  for (std::size_t i = 1; i < files.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      require(!io::same_file(files[i], files[j]),
-              fmt::format("{} is {}: choose another name", files[i],
-                          j == 0 ? "the input" : "given for two outputs"));
+}
+
+/// An update may replace its graph. Whether that loses anything shows once it is read.
+void check_nothing_is_replaced(const Options& o) {
+  const auto refuse = [](const std::string& output, const std::string& other, const char* what) {
+    require(other == "-" || !io::would_replace(output, other),
+            fmt::format("{} is {}: choose another name", output, what));
+  };
+  const std::array outputs = o.outputs();
+  for (const std::string& output : outputs) {
+    refuse(output, "/dev/stdin", "the file behind standard input");
+    if (output != o.output) refuse(output, "/dev/stdout", "the file behind standard output");
+    if (output != o.output_graph) refuse(output, o.input, "the input");
+    refuse(output, o.changes, "the file of changes");
+    refuse(output, o.histogram, "the histogram");
+    for (const std::string& other : outputs) {
+      if (&other != &output) refuse(output, other, "given for two outputs");
     }
   }
-  require(!io::same_file(o.output_graph, o.changes) && !io::same_file(o.output_graph, o.histogram),
-          fmt::format("--output-graph would overwrite {}: choose another name", o.output_graph));
 }
 
 }  // namespace
@@ -129,6 +138,7 @@ void check_files(const Options& o) {
 void check_options(const Options& options) {
   check_files(options);
   check_task(options);
+  check_nothing_is_replaced(options);
   check_question(options);
   check_algorithm(options);
   check_backend(options);

@@ -185,7 +185,7 @@ ExitStatus Job::conclude(bool complete) const {
   const ExitStatus status = cluster.worst(stop_requested());
   if (cluster.is_first()) {
     print_note(fmt::format("{}: the result is incomplete",
-                           status == interrupted ? "interrupted" : "stopped by --time-limit"));
+                           status == out_of_time ? "stopped by --time-limit" : "interrupted"));
   }
   return status;
 }

@@ -74,8 +74,7 @@ ExitStatus run(int argc, char** argv, Cluster& cluster) {
   do_without_a_missing_gpu(options.session.backend);
   check_options(options);
   if (cluster.size() > 1) share_the_machine(options, cluster);
-  for (const std::string& path :
-       {options.output, options.per_vertex, options.per_edge, options.plot, options.output_graph}) {
+  for (const std::string& path : options.outputs()) {
     if (!path.empty() && cluster.is_first()) io::check_writable(path);
   }
   const host::Session session = start_session(options);

@@ -9,6 +9,7 @@
 #include <cycle_enum/io/write/quote.hpp>
 #include <cycle_enum/query.hpp>
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -70,6 +71,9 @@ struct Options {
   /// The flags on the command line, by their main names.
   std::set<std::string> given;
 
+  [[nodiscard]] std::array<std::string, 5> outputs() const {
+    return {output, per_vertex, per_edge, plot, output_graph};
+  }
   /// With one of the windows, if there are any.
   [[nodiscard]] host::Question question(std::size_t window = 0) const;
 };

@@ -1,5 +1,7 @@
 #include "stop.hpp"
 
+#include <cycle_enum/io/write/hidden_file.hpp>
+
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -16,16 +18,18 @@ std::atomic<std::chrono::steady_clock::time_point> first_request;
 
 void on_stop(int signal) {
   using namespace std::chrono_literals;
-  const ExitStatus status = signal == SIGINT ? interrupted : out_of_time;
+  const bool is_timer = signal == SIGALRM;
+  const ExitStatus status = is_timer ? out_of_time : static_cast<ExitStatus>(128 + signal);
   const auto now = std::chrono::steady_clock::now();
   if (stops_deferred) {
     ExitStatus none = success;
     if (requested.compare_exchange_strong(none, status)) first_request = now;
     // `timeout` signals twice at once; only a user who has waited and insists ends the search.
-    if (signal != SIGINT || none == success || now - first_request.load() < 500ms) return;
+    if (is_timer || none == success || now - first_request.load() < 500ms) return;
   }
+  io::HiddenFile::remove_all();
   const std::string_view message =
-      signal == SIGINT ? "\ncycle-enum: interrupted\n" : "cycle-enum: stopped by --time-limit\n";
+      is_timer ? "cycle-enum: stopped by --time-limit\n" : "\ncycle-enum: interrupted\n";
   [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
   _exit(status);
 }
@@ -35,8 +39,9 @@ void on_stop(int signal) {
 void install_signal_handlers() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  std::signal(SIGINT, on_stop);
-  std::signal(SIGALRM, on_stop);
+  for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, on_stop);
+  // Under nohup, the run is meant to outlive its terminal.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::signal(SIGHUP, on_stop);
 }
 
 void start_time_limit(std::optional<std::chrono::microseconds> limit) {

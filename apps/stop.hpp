@@ -1,4 +1,5 @@
-// Ctrl-C and --time-limit. They end the program at once, unless a search has something to show.
+// Ctrl-C, SIGTERM, SIGHUP and --time-limit. They end the program at once, unless it has something
+// to show or to save.
 #pragma once
 
 #include <chrono>
@@ -6,7 +7,8 @@
 
 namespace cycle_enum::app {
 
-enum ExitStatus { success = 0, failure = 1, bad_usage = 2, out_of_time = 3, interrupted = 130 };
+/// After a signal it is 128 and the signal's number, as in a shell.
+enum ExitStatus : int { success = 0, failure = 1, bad_usage = 2, out_of_time = 3 };
 
 /// Also turns a closed pipe and a file size limit into failed writes.
 void install_signal_handlers();

@@ -143,7 +143,7 @@ class UpdateRun {
 
 ExitStatus run_update(Job& job) try {
   const Options& options = job.options;
-  if (job.list->has_unread_columns && io::same_file(options.output_graph, options.input)) {
+  if (job.list->has_unread_columns && io::would_replace(options.output_graph, options.input)) {
     throw io::UsageError(fmt::format(
         "--output-graph would replace {} and lose its other columns: choose another name",
         options.input));

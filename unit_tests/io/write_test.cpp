@@ -116,6 +116,17 @@ TEST(Output, ReplacesAFileOnlyOnCommit) {
   EXPECT_THROW(check_writable(folder.path("absent/file")), FileError);
 }
 
+TEST(Output, ASignalHandlerCanRemoveWhatIsUnfinished) {
+  const test::Folder folder;
+  write_file(folder.path("whole"), "text");
+  const Output first(folder.path("first"));
+  const Output second(folder.path("second"));
+  EXPECT_EQ(folder.file_count(), 3);
+  HiddenFile::remove_all();
+  EXPECT_EQ(folder.file_count(), 1);
+  EXPECT_EQ(folder.read("whole"), "text");
+}
+
 TEST(WriteGraph, IsReadBackAsTheSameGraph) {
   test::Folder folder;
   for (const char* text : {"1 02 0.5\n02 -3 7\n", "9 10 1\nx x 2\n",

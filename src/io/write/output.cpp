@@ -1,14 +1,11 @@
 #include <cycle_enum/io/write/output.hpp>
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <filesystem>
-#include <random>
 #include <utility>
 
 namespace cycle_enum::io {
@@ -39,10 +36,7 @@ Output::Output(const std::string& path) : name_(path == "-" ? "standard output" 
     if (exists && access(path.c_str(), W_OK) != 0) throw system_error("write", name_);
     // Through a link, the file behind it is the one to replace.
     destination_ = exists ? fs::canonical(path).string() : path;
-    temporary_ =
-        fs::path(destination_)
-            .replace_filename(fmt::format(".cycle-enum-{:08x}.tmp", std::random_device()()));
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    descriptor_ = hidden_.emplace(destination_).create();
     if (descriptor_ >= 0 && exists) fchmod(descriptor_, earlier.st_mode & 0777);
   }
   if (descriptor_ < 0) throw system_error("write", name_);
@@ -50,7 +44,6 @@ Output::Output(const std::string& path) : name_(path == "-" ? "standard output" 
 
 Output::~Output() {
   if (descriptor_ >= 0) close(descriptor_);
-  if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
 void Output::write(std::string_view text) {
@@ -72,11 +65,10 @@ void Output::drain_if_large(std::string& text) {
 }
 
 void Output::commit() {
-  if (close(std::exchange(descriptor_, -1)) != 0 ||
-      (!temporary_.empty() && std::rename(temporary_.c_str(), destination_.c_str()) != 0)) {
+  if ((hidden_ && fsync(descriptor_) != 0) || close(std::exchange(descriptor_, -1)) != 0 ||
+      (hidden_ && !hidden_->rename(destination_))) {
     throw system_error("write", name_);
   }
-  temporary_.clear();
 }
 
 void write_file(const std::string& path, std::string_view text) {
@@ -85,12 +77,12 @@ void write_file(const std::string& path, std::string_view text) {
   output.commit();
 }
 
-bool same_file(const std::string& a, const std::string& b) {
-  if (a.empty() || b.empty() || a == "-" || b == "-") return false;
+bool would_replace(const std::string& output, const std::string& other) {
+  if (output.empty() || other.empty() || is_stream(output)) return false;
   std::error_code error;
-  const fs::path first = fs::weakly_canonical(fs::absolute(a), error);
-  return !error && !fs::is_other(fs::status(first, error)) &&
-         first == fs::weakly_canonical(fs::absolute(b), error);
+  if (fs::exists(output, error)) return fs::equivalent(output, other, error);
+  const fs::path future = fs::weakly_canonical(fs::absolute(output), error);
+  return !error && future == fs::weakly_canonical(fs::absolute(other), error);
 }
 
 void check_writable(const std::string& path) {

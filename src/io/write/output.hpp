@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/write/hidden_file.hpp>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,19 +28,22 @@ class Output {
   void write(std::string_view text);
   /// Writes and clears `text` once it is worth a system call.
   void drain_if_large(std::string& text);
+  /// The file is on the disk before it takes the name, so not even a crash leaves half of it.
   void commit();
 
  private:
   std::string name_;
   std::string destination_;
-  std::string temporary_;
+  /// None for a stream.
+  std::optional<HiddenFile> hidden_;
   int descriptor_ = -1;
 };
 
 void write_file(const std::string& path, std::string_view text);
 
-/// Whether both name one regular file, which need not exist yet.
-bool same_file(const std::string& a, const std::string& b);
+/// Whether writing to `output` would replace the file that `other` names, which need not exist yet.
+/// `other` can be a stream such as /dev/stdin: what counts is the file behind it.
+bool would_replace(const std::string& output, const std::string& other);
 
 /// Throws now what writing to `path` would throw after a long run.
 void check_writable(const std::string& path);
