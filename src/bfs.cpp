@@ -3,6 +3,7 @@
 #include <cycle_enum/kernels/bfs/batch.hpp>
 #include <cycle_enum/kernels/bfs/single.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/system/thread_pool.hpp>
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>
 
@@ -40,13 +41,16 @@ Rows uninitialized_rows(const ExecutionSpace& exec, const std::string& label, st
 template <class ExecutionSpace>
 BfsWorkspace<ExecutionSpace>::BfsWorkspace(const ExecutionSpace& exec,
                                            const GraphOn<ExecutionSpace>& graph,
-                                           const BfsOptions& options)
-    : search_(std::make_shared<detail::SingleSearch<ExecutionSpace>>(exec, graph, options)) {}
+                                           const BfsOptions& options) {
+  const detail::WholePool pool(exec);
+  search_ = std::make_shared<detail::SingleSearch<ExecutionSpace>>(exec, graph, options);
+}
 
 template <class ExecutionSpace>
 void BfsWorkspace<ExecutionSpace>::search(std::span<const Vertex> sources,
                                           const BfsTree<memory_space>& tree) {
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::bfs");
+  const detail::WholePool pool(search_->exec());
   const Vertex vertices = search_->vertex_count();
   const bool parents = tree.parents.size() != 0;
   validate_sources(sources, vertices);
@@ -58,13 +62,16 @@ void BfsWorkspace<ExecutionSpace>::search(std::span<const Vertex> sources,
 template <class ExecutionSpace>
 BfsBatchWorkspace<ExecutionSpace>::BfsBatchWorkspace(const ExecutionSpace& exec,
                                                      const GraphOn<ExecutionSpace>& graph,
-                                                     const BfsOptions& options)
-    : search_(std::make_shared<detail::BatchSearch<ExecutionSpace>>(exec, graph, options)) {}
+                                                     const BfsOptions& options) {
+  const detail::WholePool pool(exec);
+  search_ = std::make_shared<detail::BatchSearch<ExecutionSpace>>(exec, graph, options);
+}
 
 template <class ExecutionSpace>
 void BfsBatchWorkspace<ExecutionSpace>::search(std::span<const Vertex> sources,
                                                const BfsTrees<memory_space>& trees) {
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::bfs_batch");
+  const detail::WholePool pool(search_->exec());
   const Vertex vertices = search_->vertex_count();
   const bool parents = trees.parents.size() != 0;
   validate_sources(sources, vertices);

@@ -5,6 +5,7 @@
 #include <cycle_enum/kernels/sinks/credits.hpp>
 #include <cycle_enum/list.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/system/thread_pool.hpp>
 
 namespace cycle_enum {
 namespace detail {
@@ -16,6 +17,7 @@ auto ask(const char* label, const Exec& exec, const GraphOn<Exec>& graph, const 
          const Answer& answer) {
   validate(query, graph.vertex_count(), graph.has_times());
   const Kokkos::Profiling::ScopedRegion region(label);
+  const WholePool pool(exec);
   Engine<Exec> engine(exec, query);
   Question<Exec> question(exec, engine, graph, query);
   auto result = answer(question, engine.meter);

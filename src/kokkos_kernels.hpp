@@ -9,6 +9,7 @@
 #include <cycle_enum/count.hpp>
 #include <cycle_enum/graph.hpp>
 #include <cycle_enum/list.hpp>
+#include <cycle_enum/system/thread_pool.hpp>
 #include <cycle_enum/update.hpp>
 
 #include <KokkosSparse_CrsMatrix.hpp>
@@ -127,6 +128,7 @@ CountMatrix<Scalar, ExecutionSpace> edge_count_matrix(
                   decltype(Fill::row_map)(Kokkos::view_alloc(exec, label), n + 1),
                   decltype(Fill::entries)(Kokkos::view_alloc(exec, label), graph.edge_count()),
                   decltype(Fill::values)(Kokkos::view_alloc(exec, label), graph.edge_count())};
+  const detail::WholePool pool(exec);
   Index inexact = 0;
   Kokkos::parallel_reduce(label, detail::indices_below(exec, n), fill, inexact);
   if (inexact != 0) {

@@ -8,6 +8,7 @@
 
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/parallel/views.hpp>
+#include <cycle_enum/system/thread_pool.hpp>
 
 #include <KokkosSparse_CrsMatrix.hpp>
 #include <KokkosSparse_spgemm.hpp>
@@ -131,6 +132,7 @@ Histogram count_by_spgemm(const ExecutionSpace& exec, const GraphOn<ExecutionSpa
                           const Query& query) {
   using Matrix = detail::Matrix<ExecutionSpace>;
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::spgemm");
+  const detail::WholePool pool(exec);
   const Vertex n = graph.vertex_count();
   validate(query, n, graph.has_times());
   if (query.mode != Mode::simple || query.max_length > max_spgemm_length ||

@@ -6,6 +6,7 @@
 #include <cycle_enum/parallel/compact.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/parallel/radix_sort.hpp>
+#include <cycle_enum/system/thread_pool.hpp>
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>
 
@@ -300,6 +301,7 @@ template <class Exec>
 GraphArraysOn<Exec> build_from_rows(const Exec& exec, const ArrayOn<Exec, const Index>& row_map,
                                     const ArrayOn<Exec, const Vertex>& entries) {
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::graph::from_rows");
+  const WholePool pool(exec);
   const auto vertex_count =
       std::max<std::int64_t>(static_cast<std::int64_t>(row_map.size()) - 1, 0);
   check_sizes(vertex_count, entries.size());
@@ -315,6 +317,7 @@ GraphArraysOn<Exec> build_from_edges(const Exec& exec, std::int64_t vertex_count
                                      const ArrayOn<Exec, const Vertex>& sources,
                                      const ArrayOn<Exec, const Vertex>& targets) {
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::graph::from_edges");
+  const WholePool pool(exec);
   building::check_edges(exec, vertex_count, sources, targets);
   return building::build_untimed(exec, static_cast<Vertex>(vertex_count), sources, targets);
 }
@@ -325,6 +328,7 @@ GraphArraysOn<Exec> build_from_events(const Exec& exec, std::int64_t vertex_coun
                                       const ArrayOn<Exec, const Vertex>& targets,
                                       const ArrayOn<Exec, const Time>& times) {
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::graph::from_events");
+  const WholePool pool(exec);
   check_same_length("times", times.size(), sources.size());
   building::check_edges(exec, vertex_count, sources, targets);
   GraphArraysOn<Exec> graph;
@@ -341,6 +345,7 @@ template <class Exec>
 GraphArraysOn<Exec> build_from_host(const Exec& exec, std::int64_t vertex_count,
                                     std::span<const Event> rows, bool timed) {
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::graph::from_host");
+  const WholePool pool(exec);
   check_sizes(vertex_count, rows.size());
   const auto sources = building::graph_array<Vertex>(exec, "input_sources", rows.size());
   const auto targets = building::graph_array<Vertex>(exec, "input_targets", rows.size());

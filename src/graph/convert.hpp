@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cycle_enum/parallel/views.hpp>
+#include <cycle_enum/system/thread_pool.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -66,6 +67,7 @@ ArrayOn<ExecutionSpace, const T> as_array_of(const ExecutionSpace& exec, const I
                                typename ExecutionSpace::memory_space>) {
     if (input.stride(0) == 1) return ArrayOn<ExecutionSpace, const T>(input.data(), input.size());
   }
+  const WholePool pool(exec);
   auto output = uninitialized_array<T>(exec, "cycle_enum::graph::converted", input.size());
   Kokkos::parallel_reduce("cycle_enum::graph::convert", indices_below(exec, input.size()),
                           Narrow<Input, decltype(output)>{input, output}, misfits);

@@ -1,6 +1,7 @@
 #include <cycle_enum/host/backend.hpp>
 #include <cycle_enum/host/gpu.hpp>
 #include <cycle_enum/io/parallel.hpp>
+#include <cycle_enum/parallel/device.hpp>
 #include <cycle_enum/system/host.hpp>
 #include <cycle_enum/system/thread_pool.hpp>
 
@@ -105,11 +106,8 @@ std::size_t memory_limit_among(int processes, Backend backend) {
   const bool on_gpu = backend == Backend::gpu;
   const int memories = on_gpu ? find_gpus().count.value_or(1) : 1;
   const int sharers = (processes + memories - 1) / memories;
-  std::size_t available = detail::available_host_memory();
-#ifdef KOKKOS_ENABLE_CUDA
-  std::size_t total = 0;
-  if (on_gpu) cudaMemGetInfo(&available, &total);
-#endif
+  const std::size_t available =
+      on_gpu ? detail::available_memory(Gpu()) : detail::available_host_memory();
   return std::max<std::size_t>(available / 2 / sharers, 1);
 }
 

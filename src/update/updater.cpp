@@ -6,6 +6,7 @@
 #include <cycle_enum/update.hpp>
 
 #include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/system/thread_pool.hpp>
 #include <cycle_enum/update/neighborhood.hpp>
 #include <cycle_enum/update/snapshot.hpp>
 
@@ -58,6 +59,7 @@ class Updater<Exec>::State {
 
   HistogramChange apply(const Changes& changes, const CreatedCycle& on_created) {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::update");
+    const WholePool pool(exec_);
     if (!histogram_.complete) throw std::logic_error("cycle_enum: the first count was cancelled");
     store_.stage(changes);
     deletions_ = static_cast<Index>(changes.deletions.size());
@@ -82,7 +84,10 @@ class Updater<Exec>::State {
   }
 
   [[nodiscard]] const Histogram& histogram() const { return histogram_; }
-  [[nodiscard]] std::vector<Event> events() const { return on_host(exec_, store_.events()); }
+  [[nodiscard]] std::vector<Event> events() const {
+    const WholePool pool(exec_);
+    return on_host(exec_, store_.events());
+  }
   [[nodiscard]] Vertex vertex_count() const { return store_.vertex_count(); }
 
  private:
@@ -207,9 +212,11 @@ class Updater<Exec>::State {
 
 template <class Exec>
 Updater<Exec>::Updater(const Exec& exec, const GraphOn<Exec>& graph, Query query,
-                       std::optional<Histogram> known, VertexOrder sorts_before)
-    : state_(std::make_unique<State>(exec, graph, std::move(query), std::move(known),
-                                     std::move(sorts_before))) {}
+                       std::optional<Histogram> known, VertexOrder sorts_before) {
+  const WholePool pool(exec);
+  state_ = std::make_unique<State>(exec, graph, std::move(query), std::move(known),
+                                   std::move(sorts_before));
+}
 
 template <class Exec>
 Updater<Exec>::Updater(Updater&&) noexcept = default;

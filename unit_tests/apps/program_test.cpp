@@ -145,6 +145,17 @@ TEST_F(Program, TuningFlagsLeaveTheResultAlone) {
       all_three);
 }
 
+TEST_F(Program, ExplainsTheSolverThatItWasToldToTake) {
+  for (const std::string solver : {"merge", "closing", "enumerate"}) {
+    const Outcome outcome = run("endless.txt --max-cycle-length 4 --explain --solver " + solver);
+    EXPECT_THAT(outcome.out, EndsWith("Total, 2996020\n"));
+    EXPECT_THAT(outcome.err,
+                ContainsRegex("\nsolver=" + solver +
+                              " problems=[1-9][0-9]* (states|steps)=[0-9]+ seconds=[0-9.]+\n"));
+  }
+  EXPECT_THAT(run("endless.txt --max-cycle-length 4").err, Not(HasSubstr("solver=")));
+}
+
 #ifdef CYCLE_ENUM_HAS_KERNELS
 TEST_F(Program, CountsBySparseProducts) {
   EXPECT_EQ(output("g.txt -a spgemm --max-cycle-length 4"), all_three);

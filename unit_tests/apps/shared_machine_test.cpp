@@ -30,11 +30,11 @@ TEST_F(Program, ThreadsSpinBrieflyUnlessTheUserSaysOtherwise) {
 #endif
 
 TEST_F(Program, TakesNoMoreThreadsThanItCanHave) {
-  for (const char* command :
-       {"OMP_THREAD_LIMIT=1 \"$P\"", "OMP_THREAD_LIMIT=3 \"$P\" --threads 8",
-        "OMP_MAX_ACTIVE_LEVELS=0 \"$P\" --threads 2", "\"$P\" --threads 600",
-        "OMP_NUM_THREADS=600 \"$P\"", "OMP_THREAD_LIMIT=2 KOKKOS_NUM_THREADS=4 \"$P\"",
-        "OMP_THREAD_LIMIT=2 \"$P\" --kokkos-num-threads=4"}) {
+  for (const char* command : {"OMP_THREAD_LIMIT=1 \"$P\"", "OMP_THREAD_LIMIT=3 \"$P\" --threads 8",
+                              "OMP_MAX_ACTIVE_LEVELS=0 \"$P\" --threads 2", "\"$P\" --threads 600",
+                              "OMP_DYNAMIC=true \"$P\" --threads 99", "OMP_NUM_THREADS=600 \"$P\"",
+                              "OMP_THREAD_LIMIT=2 KOKKOS_NUM_THREADS=4 \"$P\"",
+                              "OMP_THREAD_LIMIT=2 \"$P\" --kokkos-num-threads=4"}) {
     const Outcome outcome = shell(std::string(command) + " endless.txt --max-cycle-length 4");
     EXPECT_EQ(outcome.out, up_to_four) << command << '\n' << outcome.err;
   }
@@ -42,6 +42,14 @@ TEST_F(Program, TakesNoMoreThreadsThanItCanHave) {
 
 // A sanitizer reserves terabytes of addresses.
 #ifndef __SANITIZE_ADDRESS__
+TEST_F(Program, TheDefaultMemoryLimitFollowsUlimit) {
+  // Left to grow, the tables for this complete graph soon take gigabytes.
+  const Outcome outcome = shell(
+      "ulimit -v 350000; awk '$1 < 21 && $2 < 21' endless.txt | \"$P\" - --threads 2 --time-limit "
+      "3");
+  EXPECT_THAT(outcome.status, testing::AnyOf(0, 3)) << outcome.err;
+}
+
 TEST_F(Program, RunningOutOfMemoryGivesAdvice) {
   const Outcome outcome = shell(
       "ulimit -v 500000; \"$P\" endless.txt --max-cycle-length 12 --memory-limit 1T --threads 2 "

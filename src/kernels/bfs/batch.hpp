@@ -30,6 +30,7 @@ class BatchSearch {
         next_(uninitialized_array<Word>(exec, "cycle_enum::bfs::next", vertex_count())),
         planes_(uninitialized_array<Planes>(exec, "cycle_enum::bfs::planes", vertex_count())) {}
 
+  [[nodiscard]] const ExecutionSpace& exec() const { return traversal_.exec(); }
   [[nodiscard]] Vertex vertex_count() const { return traversal_.vertex_count(); }
 
   /// Fills a row of `distances`, and of `parents` unless it is null, for each source.

@@ -41,6 +41,7 @@ class SingleSearch {
     if (options.tuning.hub_cache.value_or(false)) find_hubs();
   }
 
+  [[nodiscard]] const ExecutionSpace& exec() const { return traversal_.exec(); }
   [[nodiscard]] Vertex vertex_count() const { return traversal_.vertex_count(); }
 
   void run(std::span<const Vertex> sources, Marks marks) {
