@@ -35,7 +35,7 @@ class Engine {
   bool solve(const Starts& starts, const Task& task, Sink<Exec>& sink, FindComponents find = {}) {
     job_ = {task, std::move(find)};
     job_.task.detail = sink.detail();
-    collector_.connect(sink);
+    collector_.connect(job_.task, sink);
     return run<Planner<Exec>>(starts, shard_);
   }
 
@@ -79,7 +79,6 @@ class Engine {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::engine");
     auto rule = starts.rule;
     using Start = typename decltype(rule)::Start;
-    static_assert(sizeof(Start) >= sizeof(Ticket));
     meter.begin_run();
     status_ = {};
     provide_queue(first_queue_bytes(exec_, settings, starts.count, rule.arc_count));
@@ -88,8 +87,8 @@ class Engine {
       const Span slab{first, first + std::min(size, starts.count - first)};
       first = slab.end;
       auto [waiting, spare] = starts_.template carve<TwoArrays<Start>>(exec_, size, size);
-      Index left = screen_starts(exec_, starts, slab, shard,
-                                 reinterpret_cast<Ticket*>(spare.data()), waiting.data());
+      Index left =
+          ScreenStarts<Exec, Starts, Start>{starts, slab, shard, spare, waiting}.run(exec_);
       meter.spend_on_all(exec_, slab.size(), Pace<Exec>::screened_start);
       // A GPU with room to give each start a large team has no use for small ones.
       const bool are_few = !runs_on_host<Exec> && left <= teams_for_large_starts();
@@ -129,19 +128,15 @@ class Engine {
     Tier launched = tier;
     for (Index next = 0, unfinished = 0; (next < count || unfinished > 0) && meter.goes_on();) {
       status_ = {.queue = status_.queue, .oversized = status_.oversized};
+      const Backlog<Start> backlog{starts.from(next), per_claim, oversized, refused, paused};
+      UnionStatus* status = device_status_.upload(exec_, &status_, 1);
       const FindUnions<Exec, Rule, Plans> kernel{
-          rule,
-          job_.task,
-          launched,
-          {starts.from(next), per_claim, oversized, refused, paused},
-          work,
-          work_until_pause,
-          queue_,
-          settings.for_extra_table(),
-          device_status_.upload(exec_, &status_, 1)};
+          rule,  job_.task,        launched, backlog,
+          work,  work_until_pause, queue_,   settings.for_extra_table(),
+          status};
       launch_teams("cycle_enum::find_unions", exec_, tier.teams, team_size, kernel,
                    sizeof(UnionCounters));
-      status_ = download(exec_, kernel.status);
+      status_ = download(exec_, status);
       unfinished = status_.paused;
       launched.cleared_teams = std::max(launched.cleared_teams, tier.teams);
       // A run that ends here leaves a paused team's tables in use.
@@ -242,7 +237,7 @@ class Engine {
   Buffer<UnionStatus, Exec> device_status_{"cycle_enum::union_status"};
   UnionStatus status_;
   typename Planner<Exec>::All solvers_;
-  Collector<Exec> collector_;
+  Collector<Exec> collector_{exec_, settings};
   std::map<Solver, SolverReport> reports_;
 };
 

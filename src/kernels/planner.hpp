@@ -32,10 +32,14 @@ struct PlannerOf {
     ((problem.solver == Solvers::name ? Solvers::plan(shape, problem) : void()), ...);
   }
 
-  template <class Team>
-  static KOKKOS_FUNCTION void fill(const Team& team, const Task& task, Problem& problem) {
-    ((problem.solver == Solvers::name ? Solvers::fill(team, task, problem) : void()), ...);
-  }
+  struct Fill {
+    Task task;
+
+    template <class Team>
+    KOKKOS_FUNCTION void operator()(const Team& team, Problem& problem) const {
+      ((problem.solver == Solvers::name ? Solvers::fill(team, task, problem) : void()), ...);
+    }
+  };
 
  private:
   template <class Bidder, class Shape>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cycle_enum/kernels/task.hpp>
-#include <cycle_enum/parallel/carver.hpp>
+#include <cycle_enum/parallel/team.hpp>
 
 namespace cycle_enum::detail {
 
@@ -89,5 +89,28 @@ struct Problems {
   Problem** items = nullptr;
   Index count = 0;
 };
+
+template <class Exec, class Body>
+struct VisitProblems {
+  Problems problems;
+  Index per_team;
+  Body body;
+
+  KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
+    const Team<Exec> team(member);
+    const Index first = team.id() * per_team;
+    for (Index i = first; i < Kokkos::min(first + per_team, problems.count); ++i)
+      body(team, *problems.items[i]);
+  }
+};
+
+/// Calls `body(team, problem)` for each of them.
+template <class Exec, class Body>
+void for_each_problem(const char* label, const Exec& exec, Problems problems, int team_size,
+                      const Body& body) {
+  const Index per_team = 1 + problems.count / (64 * resident_teams(exec, team_size));
+  launch_teams(label, exec, (problems.count + per_team - 1) / per_team, team_size,
+               VisitProblems<Exec, Body>{problems, per_team, body});
+}
 
 }  // namespace cycle_enum::detail

@@ -159,7 +159,11 @@ bool Question<Exec>::choose_starts() {
   const double scale = std::exchange(engine_.meter.scale, 0);
   has_chosen_ = engine_.gather(
       SurroundedStarts{rule, count, departures.data()}, timed_task(1),
-      [&](Problems unions) { chosen_.insert_up_to_starts(exec_, unions); }, component_finder(),
+      [&](Problems unions) {
+        for_each_problem("cycle_enum::gather_events", exec_, unions,
+                         team_size_for(exec_, 0, 4 * warp_size), chosen_.view());
+      },
+      component_finder(),
       threshold::arcs_per_event_for_choosing * std::max(graph_.event_count(), 1 << 14));
   engine_.meter.scale = scale;
   return !engine_.meter.is_cancelled;

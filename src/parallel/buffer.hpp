@@ -15,12 +15,24 @@ namespace cycle_enum::detail {
 template <class T, class Space>
 using Unmanaged = Kokkos::View<T*, Space, Kokkos::MemoryUnmanaged>;
 
+/// Copies between memory spaces: by default, within that of `exec`.
+template <class Exec, class T, class From = typename Exec::memory_space,
+          class To = typename Exec::memory_space>
+void copy(const Exec& exec, const T* source, T* target, std::size_t count) {
+  if (runs_on_host<Exec>) {
+    // Most copies are a few words, for which a kernel would cost more.
+    exec.fence("cycle_enum::copy");
+    std::copy_n(source, count, target);
+  } else if (count > 0) {
+    Kokkos::deep_copy(exec, Unmanaged<T, To>(target, count),
+                      Unmanaged<const T, From>(source, count));
+  }
+}
+
 /// The host values must last until the next fence.
 template <class Exec, class T>
 void upload(const Exec& exec, const T* source, T* target, std::size_t count) {
-  if (count == 0) return;
-  Kokkos::deep_copy(exec, Unmanaged<T, typename Exec::memory_space>(target, count),
-                    Unmanaged<const T, Kokkos::HostSpace>(source, count));
+  copy<Exec, T, Kokkos::HostSpace>(exec, source, target, count);
 }
 
 /// An array that only grows, and forgets its contents when it does.
@@ -63,14 +75,8 @@ class Buffer {
 /// Copies to the host and waits for it.
 template <class Exec, class T>
 void download(const Exec& exec, const T* source, T* target, std::size_t count) {
-  if constexpr (runs_on_host<Exec>) {
-    exec.fence("cycle_enum::download");
-    std::copy_n(source, count, target);
-  } else {
-    Kokkos::deep_copy(exec, Unmanaged<T, Kokkos::HostSpace>(target, count),
-                      Unmanaged<const T, typename Exec::memory_space>(source, count));
-    exec.fence("cycle_enum::download");
-  }
+  copy<Exec, T, typename Exec::memory_space, Kokkos::HostSpace>(exec, source, target, count);
+  exec.fence("cycle_enum::download");
 }
 
 template <class Exec, class T>
@@ -88,19 +94,9 @@ auto to_host(const Exec& exec, const View& view) {
 }
 
 template <class Exec, class T>
-void copy(const Exec& exec, const T* source, T* target, std::size_t count) {
-  using Space = typename Exec::memory_space;
-  if (count == 0) return;
-  Kokkos::deep_copy(exec, Unmanaged<T, Space>(target, count),
-                    Unmanaged<const T, Space>(source, count));
-}
-
-template <class Exec, class T>
 void zero_fill(const Exec& exec, T* target, std::size_t count) {
-  Kokkos::deep_copy(exec,
-                    Unmanaged<char, typename Exec::memory_space>(reinterpret_cast<char*>(target),
-                                                                 count * sizeof(T)),
-                    char{0});
+  using Bytes = Unmanaged<char, typename Exec::memory_space>;
+  Kokkos::deep_copy(exec, Bytes(reinterpret_cast<char*>(target), count * sizeof(T)), char{0});
 }
 
 }  // namespace cycle_enum::detail

@@ -10,16 +10,13 @@
 namespace cycle_enum::detail {
 
 /// An event is known by the position of its out-arc.
-template <class Exec>
 struct GatherNeighborhood {
   ChangedEventRule rule;
-  Problem** problems;
   EventSetView set;
   Vertex* sources;
 
-  KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
-    const Team<Exec> team(member);
-    Problem& problem = *problems[team.id()];
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Problem& problem) const {
     const StoreView& store = rule.store;
     team.for_each(problem.arc_count, [&](Index i) {
       const LocalArc arc = problem.arcs()[i];
@@ -63,8 +60,9 @@ class Neighborhood {
   }
 
   void add(const Exec& exec, const ChangedEventRule& rule, const Problems& unions) {
-    launch_teams("cycle_enum::update::gather", exec, unions.count, team_size_for(exec, 0, 128),
-                 GatherNeighborhood<Exec>{rule, unions.items, positions_.view(), sources_.data()});
+    for_each_problem("cycle_enum::update::gather", exec, unions,
+                     team_size_for(exec, 0, 4 * warp_size),
+                     GatherNeighborhood{rule, positions_.view(), sources_.data()});
   }
 
   [[nodiscard]] std::size_t size(const Exec& exec) const { return positions_.size(exec); }

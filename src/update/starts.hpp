@@ -29,8 +29,8 @@ struct ChangedEdgeRule : StoreRule {
   /// A share of a change's paths, by the vertex next to each end, for a team of its own.
   struct Start : detail::Start {
     /// By side. The counts are powers of two.
-    Kokkos::Array<int, 2> parts;
-    Kokkos::Array<int, 2> part;
+    Kokkos::Array<int, 2> parts = {};
+    Kokkos::Array<int, 2> part = {};
 
     [[nodiscard]] KOKKOS_FUNCTION bool has(int side, Vertex next_to_end) const {
       return static_cast<int>(scramble(next_to_end) & (parts[side] - 1)) == part[side];
@@ -59,19 +59,14 @@ struct ChangedEdges {
   int ways;
   Index count;
 
-  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i, Index& /*cursor*/) const {
-    const auto& copies = rule.store.changes[i / (ways * ways)].copies;
+  [[nodiscard]] KOKKOS_FUNCTION ChangedEdgeRule::Start screen(Index i, Index& /*cursor*/) const {
+    const Start ends = rule.start_at(i / (ways * ways));
+    const auto& copies = rule.store.changes[ends.id].copies;
     if (copies[after_deletions] >= copies[rule.version]) return {};
-    const auto start = open({i});
-    const bool exists =
-        start.part[forward] < start.parts[forward] && start.part[backward] < start.parts[backward];
-    return exists ? Ticket{i} : Ticket{};
-  }
-  [[nodiscard]] KOKKOS_FUNCTION ChangedEdgeRule::Start open(Ticket ticket) const {
-    const Start start = rule.start_at(ticket.id / (ways * ways));
-    return {start,
-            {parts_at(start.head, forward), parts_at(start.root, backward)},
-            {ticket.id % ways, ticket.id / ways % ways}};
+    const Kokkos::Array parts{parts_at(ends.head, forward), parts_at(ends.root, backward)};
+    const Kokkos::Array part{i % ways, i / ways % ways};
+    if (part[forward] >= parts[forward] || part[backward] >= parts[backward]) return {};
+    return {ends, parts, part};
   }
 
  private:
@@ -103,12 +98,11 @@ struct ChangedEvents {
   ChangedEventRule rule;
   Index count;
 
-  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i, Index& /*cursor*/) const {
+  [[nodiscard]] KOKKOS_FUNCTION Start screen(Index i, Index& /*cursor*/) const {
     const auto& copies = rule.store.changes[i].copies;
     const Index kept = copies[after_deletions];
-    return kept != copies[before_batch] || kept != copies[after_batch] ? Ticket{i} : Ticket{};
+    return kept != copies[before_batch] || kept != copies[after_batch] ? rule.start_at(i) : Start{};
   }
-  [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket ticket) const { return rule.start_at(ticket.id); }
 };
 
 }  // namespace cycle_enum::detail

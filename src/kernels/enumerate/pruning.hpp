@@ -46,13 +46,9 @@ struct Step {
 template <bool Ordered>
 struct NoPruning {
   KOKKOS_FUNCTION NoPruning(Carver& /*carver*/, const Demand& /*demand*/) {}
-  KOKKOS_FUNCTION void reset(const Trail<Ordered>& /*trail*/) {}
-  KOKKOS_FUNCTION bool admits(const Trail<Ordered>& /*trail*/, const Step& /*step*/,
-                              std::int64_t& /*steps*/) {
-    return true;
-  }
-  KOKKOS_FUNCTION void leave(const Trail<Ordered>& /*trail*/, Index /*depth*/, Vertex /*vertex*/,
-                             std::int64_t& /*steps*/) {}
+  static KOKKOS_FUNCTION void reset(const auto& /*trail*/) {}
+  static KOKKOS_FUNCTION bool admits(const auto&... /*step*/) { return true; }
+  static KOKKOS_FUNCTION void leave(const auto&... /*vertex*/) {}
 };
 
 /// Johnson's blocking (SIAM J. Comput. 1975), with closing times where time counts (Kumar and

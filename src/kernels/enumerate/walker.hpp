@@ -88,7 +88,7 @@ class EnumeratingWalker {
       if (bundle.head == local_root) {
         if (depth + 1 >= task_.min_hops && !report(depth, b, arc)) return Move::stall;
       } else if (memory_.pruning.admits(
-                     trail_, {depth, b, bundle.head, trail_.earliest_after(arc), hops_left},
+                     trail_, Step{depth, b, bundle.head, trail_.earliest_after(arc), hops_left},
                      steps)) {
         ++untried.begin;
         return Move::descend;

@@ -6,8 +6,7 @@ namespace cycle_enum::detail {
 template <class Exec>
 std::uint64_t Merge<Exec>::solve(const Run<Exec>& run) {
   const Index most_hops = std::min(run.task.max_hops, run.demand.vertices);
-  const Bins<Exec> bins =
-      run.collector.open(run.exec, run.settings, run.task, run.exec.concurrency(), most_hops).bins;
+  const Bins<Exec> bins = run.collector.open(run.exec.concurrency(), most_hops).bins;
   expansion_ = {};
   std::uint64_t states = 0;
   for_each_width(run.demand.variants, [&](auto width) {
@@ -15,7 +14,7 @@ std::uint64_t Merge<Exec>::solve(const Run<Exec>& run) {
     states += run.task.is_ordered() ? solve_as<WalkStates<words>>(run, bins)
                                     : solve_as<PathStates<words>>(run, bins);
   });
-  run.collector.close(run.exec, run.task);
+  run.collector.close();
   return states;
 }
 

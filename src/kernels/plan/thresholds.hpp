@@ -15,8 +15,9 @@ inline constexpr Index most_merged_hops = 4096;
 
 // Costs without time order, for each path of a union. Closing costs 1.
 
-/// Enumeration visits the last hops too. Case: email-k5.
-inline constexpr float enumerated_path = 4;
+/// Enumeration visits the last hops too. Case: a random graph of 300 vertices and 1,500 edges,
+/// to length 11.
+inline constexpr float enumerated_path = 3;
 /// A state is hashed, and searched for dead ends. Case: random graphs under a bound of 8 to 20,
 /// whose paths never merge, and which close up to 50 times faster.
 inline constexpr float merged_path = 100;

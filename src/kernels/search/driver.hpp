@@ -6,14 +6,6 @@
 
 namespace cycle_enum::detail {
 
-/// Starts a launch's counters afresh.
-struct NextLaunch {
-  Carved<SearchStatus> status;
-  Index claimed;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t /*once*/) const { *status = {claimed}; }
-};
-
 /// Returns the steps taken.
 template <class Walker, class Exec>
 std::uint64_t search(const Run<Exec>& run, Buffer<std::byte, Exec>& memory) {
@@ -45,7 +37,7 @@ std::uint64_t search(const Run<Exec>& run, Buffer<std::byte, Exec>& memory) {
                               splits ? std::max(1, count / 4) : infinite,
                               least_steps + setup_steps,
                               most_steps + setup_steps,
-                              collector.open(exec, settings, task, count, most_hops)};
+                              collector.open(count, most_hops)};
   std::uint64_t steps = 0;
   for (SearchStatus status; status.claimed < problems.count || status.busy > 0;) {
     if (!meter.goes_on((status.claimed - status.busy / 2.0) / (problems.count + count))) break;
@@ -54,8 +46,8 @@ std::uint64_t search(const Run<Exec>& run, Buffer<std::byte, Exec>& memory) {
       Kokkos::parallel_for("cycle_enum::search::share", indices_below(exec, status.busy),
                            ShareWork<Place>{stacks, status.idle, quota});
     }
-    Kokkos::parallel_for("cycle_enum::search::next_launch", indices_below(exec, 1),
-                         NextLaunch{stacks.status, status.claimed});
+    status = {status.claimed};
+    upload(exec, &status, stacks.status.data(), 1);
     launch_teams("cycle_enum::search", exec, (count + stacks_per_team - 1) / stacks_per_team,
                  team_size, kernel);
     kernel.first_launch = false;
@@ -63,9 +55,9 @@ std::uint64_t search(const Run<Exec>& run, Buffer<std::byte, Exec>& memory) {
     status.claimed = std::min(status.claimed, problems.count);
     steps += status.steps;
     meter.effort += 2 * Pace<Exec>::launch + Pace<Exec>::search_step * double(status.most_steps);
-    if (!collector.flush(exec, task)) meter.is_complete = false;
+    if (!collector.flush()) meter.is_complete = false;
   }
-  collector.close(exec, task);
+  collector.close();
   return steps;
 }
 

@@ -27,22 +27,15 @@ struct Bins {
     if (!cycles.is_zero()) atomic_add(bin(team, hops), cycles);
   }
 
-  /// As `add`, where a host team is one thread with a stripe of its own.
+  /// For cycles that a search finds one by one, where a host team is one thread with a stripe of
+  /// its own. Unless they are weighed, the search cannot live to see a carry.
   KOKKOS_FUNCTION void add_alone(int team, Index hops, const Tally& cycles) const {
-    if (runs_on_host<Exec> && hops < striped_hops) {
-      bin(team, hops) += cycles;
-    } else {
-      add(team, hops, cycles);
-    }
+    runs_on_host<Exec>&& hops < striped_hops ? void(bin(team, hops) += cycles)
+                                             : add(team, hops, cycles);
   }
-
-  /// For cycles that a search finds one by one: it cannot live to see a carry.
   KOKKOS_FUNCTION void add_one(int team, Index hops) const {
-    if (runs_on_host<Exec> && hops < striped_hops) {
-      ++bin(team, hops).low;
-    } else {
-      Kokkos::atomic_add(&bin(team, hops).low, std::uint64_t{1});
-    }
+    std::uint64_t& low = bin(team, hops).low;
+    runs_on_host<Exec>&& hops < striped_hops ? void(++low) : Kokkos::atomic_inc(&low);
   }
 
  private:

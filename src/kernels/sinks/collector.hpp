@@ -29,40 +29,45 @@ struct FindRecords {
 template <class Exec>
 class Collector {
  public:
-  void connect(Sink<Exec>& sink) { sink_ = &sink; }
+  Collector(const Exec& exec, const Settings& settings) : exec_(exec), settings_(settings) {}
+
+  void connect(const Task& task, Sink<Exec>& sink) {
+    task_ = task;
+    sink_ = &sink;
+  }
   void add(int length, Count cycles) { sink_->add(length, cycles); }
 
   /// An empty outlet for paths of up to `most_hops`, which so many teams fill.
-  Outlet<Exec> open(const Exec& exec, const Settings& settings, const Task& task, int teams,
-                    Index most_hops) {
+  Outlet<Exec> open(int teams, Index most_hops) {
     outlet_ = {};
-    if (task.detail == Detail::totals) {
+    if (sink_->detail() == Detail::totals) {
       // On the host each team has its own stripe.
       const int stripes = by_machine<Exec>(int(Kokkos::bit_ceil(unsigned(teams))), 128);
-      outlet_.bins = memory_.template carve<Bins<Exec>>(exec, stripes, most_hops);
-      zero_fill(exec, memory_.data(), bytes_of<Bins<Exec>>(stripes, most_hops));
+      outlet_.bins = memory_.template carve<Bins<Exec>>(exec_, stripes, most_hops);
+      zero_fill(exec_, memory_.data(), bytes_of<Bins<Exec>>(stripes, most_hops));
       return outlet_;
     }
-    const Index weight =
-        task.is_ordered() && task.detail == Detail::vertex_cycles ? Records<Exec>::weight_words : 0;
-    const Index longest = Cycle::size_for(most_hops + 1, task.is_timed()) + 2 * weight;
-    const Index words = std::max(batch_words<Exec>(settings, teams), longest);
+    const Index weight = task_.is_ordered() && sink_->detail() == Detail::vertex_cycles
+                             ? Records<Exec>::weight_words
+                             : 0;
+    const Index longest = Cycle::size_for(most_hops + 1, task_.is_timed()) + 2 * weight;
+    const Index words = std::max(batch_words<Exec>(settings_, teams), longest);
     outlet_.chunks =
-        memory_.template carve<Chunks<Exec>>(exec, words / Chunks<Exec>::chunk_words + 1, weight);
-    zero_fill(exec, outlet_.chunks.claimed.data(), 1);
+        memory_.template carve<Chunks<Exec>>(exec_, words / Chunks<Exec>::chunk_words + 1, weight);
+    zero_fill(exec_, outlet_.chunks.claimed.data(), 1);
     return outlet_;
   }
 
   /// Call it after each launch. False if the sink has had enough.
-  bool flush(const Exec& exec, const Task& task) {
+  bool flush() {
     const Chunks<Exec>& chunks = outlet_.chunks;
     if (chunks.count == 0) return true;
-    const auto used = std::min<std::int64_t>(download(exec, chunks.claimed.data()), chunks.count);
+    const auto used = std::min<std::int64_t>(download(exec_, chunks.claimed.data()), chunks.count);
     if (used == 0) return true;
     Index records = 0;
-    Kokkos::parallel_scan("cycle_enum::find_records", indices_below(exec, used),
-                          FindRecords<Exec>{chunks, task.is_timed()}, records);
-    zero_fill(exec, chunks.claimed.data(), 1);
+    Kokkos::parallel_scan("cycle_enum::find_records", indices_below(exec_, used),
+                          FindRecords<Exec>{chunks, task_.is_timed()}, records);
+    zero_fill(exec_, chunks.claimed.data(), 1);
     using Words = ArrayOn<Exec, const Index>;
     return sink_->take({{Words(chunks.positions.data(), records),
                          Words(chunks.words.data(), used * chunks.chunk_words)},
@@ -70,18 +75,21 @@ class Collector {
   }
 
   /// Call it after the last one.
-  void close(const Exec& exec, const Task& task) {
+  void close() {
     const Bins<Exec>& bins = outlet_.bins;
     if (bins.stripe_count == 0) return;
-    Kokkos::parallel_for("cycle_enum::fold_bins", indices_below(exec, bins.stripes.size()),
+    Kokkos::parallel_for("cycle_enum::fold_bins", indices_below(exec_, bins.stripes.size()),
                          FoldStripes<Exec>{bins});
     std::vector<Tally> totals(bins.totals.size());
-    download(exec, bins.totals.data(), totals.data(), totals.size());
-    for (auto hops = task.min_hops; hops < std::ssize(totals); ++hops)
-      add(hops + task.start_hops, totals[hops].exact());
+    download(exec_, bins.totals.data(), totals.data(), totals.size());
+    for (auto hops = task_.min_hops; hops < std::ssize(totals); ++hops)
+      add(hops + task_.start_hops, totals[hops].exact());
   }
 
  private:
+  Exec exec_;
+  Settings settings_;
+  Task task_;
   Sink<Exec>* sink_ = nullptr;
   Buffer<std::byte, Exec> memory_{"cycle_enum::outlet"};
   Outlet<Exec> outlet_;

@@ -77,9 +77,12 @@ class SelectingSink final : public Sink<Exec> {
   /// A sink of totals needs `distinct`, where each cycle counts once.
   SelectingSink(const Exec& exec, const Settings& settings, const Task& task,
                 const Selector& selector, Sink<Exec>& next)
-      : exec_(exec), settings_(settings), task_(task), selector_(selector), next_(next) {
-    counter_.connect(next);
-    task_.detail = next.detail();
+      : exec_(exec),
+        most_hops_(task.max_hops),
+        selector_(selector),
+        next_(next),
+        counter_(exec, settings) {
+    counter_.connect(task, next);
   }
 
   [[nodiscard]] Detail detail() const override {
@@ -89,14 +92,13 @@ class SelectingSink final : public Sink<Exec> {
   bool take(const Records<Exec>& records) override {
     const auto& cycles = records.cycles;
     Index* selected = positions_.reserve(exec_, std::bit_ceil(2 * cycles.positions.size()));
-    const bool counts = task_.detail == Detail::totals;
-    const Index longest = std::min(task_.max_hops, Index(cycles.words.size()) / 2);
-    const auto bins =
-        counts ? counter_.open(exec_, settings_, task_, 64, longest).bins : Bins<Exec>{};
+    const bool counts = next_.detail() == Detail::totals;
+    const Index longest = std::min(most_hops_, Index(cycles.words.size()) / 2);
+    const auto bins = counts ? counter_.open(64, longest).bins : Bins<Exec>{};
     Kokkos::parallel_for("cycle_enum::select_cycles", indices_below(exec_, cycles.size()),
                          SelectCycles<Exec>{selector_, cycles, bins, selected});
     if (counts) {
-      counter_.close(exec_, task_);
+      counter_.close();
       return true;
     }
     Index* packed = selected + cycles.size();
@@ -107,8 +109,7 @@ class SelectingSink final : public Sink<Exec> {
 
  private:
   Exec exec_;
-  const Settings& settings_;
-  Task task_;
+  Index most_hops_;
   Selector selector_;
   Sink<Exec>& next_;
   Collector<Exec> counter_;

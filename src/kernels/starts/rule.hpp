@@ -18,9 +18,9 @@ inline constexpr Index no_event = -1;
 
 struct Start {
   /// Names it to those who know its rule: it is a vertex's number, an event or a change.
-  Index id;
-  Vertex head;
-  Vertex root;
+  Index id = -1;
+  Vertex head = 0;
+  Vertex root = 0;
 
   /// A path grows forward from its head and backward from its root.
   [[nodiscard]] KOKKOS_FUNCTION Vertex end(int side) const { return side == forward ? head : root; }
@@ -52,6 +52,9 @@ struct RuleBase {
                                        Incidence& /*arc*/) {
     return true;
   }
+
+  /// Settles the shard of a start's cycles, whatever the sink.
+  static KOKKOS_FUNCTION Index shard_key(const Start& start) { return start.id; }
 
   /// How many arcs from the head to the root its lists leave out.
   static KOKKOS_FUNCTION Index unread_replies(const Start& /*start*/) { return 0; }

@@ -1,73 +1,59 @@
-// Screens a slab of starts: those that may have a cycle, and are this shard's, get a ticket and are
-// opened. A set of starts has:
-//   rule, count           their rule, and how many there are to screen
-//   screen(i, cursor)     a Ticket for number i, or none if a glance shows that it has no cycle.
-//                         The cursor, at first 0, is kept from one to the next.
-//   open(ticket)          its Start
-//   shard_key(ticket)     a number that settles its shard, whatever the sink. By default, its id.
+// Screens a slab of starts, and keeps those that may have a cycle and are this shard's. A set of
+// starts has:
+//   rule, count          their rule, and how many they are
+//   screen(i, cursor)    start number i, or an empty one if a glance shows that it has no cycle.
+//                        The cursor, at first 0, is kept from one to the next.
 #pragma once
 
 #include <cycle_enum/kernels/plan/sizes.hpp>
 #include <cycle_enum/kernels/starts/rule.hpp>
-#include <cycle_enum/parallel/compact.hpp>
 
 namespace cycle_enum::detail {
 
-/// What screening has learnt of a start. It is small, because most are refused.
-struct Ticket {
-  Index id = -1;
-  Index window_end = 0;
-  Index first_hop_end = infinite;
-};
-
-template <class Starts>
+template <class Exec, class Starts, class Start>
 struct ScreenStarts {
+  using value_type = Index;
+  static constexpr Index block = by_machine<Exec>(256, 1);
+
   Starts starts;
   Span slab;
-  Index block;
   Shard shard;
-  Ticket* tickets;
+  /// Each block's starts, at its beginning. An empty one ends them.
+  Carved<Start> by_block;
+  Carved<Start> kept;
+
+  /// Returns how many are `kept`.
+  Index run(const Exec& exec) const {
+    const auto blocks = indices_below(exec, (slab.size() + block - 1) / block);
+    Index count = 0;
+    Kokkos::parallel_for("cycle_enum::screen_starts", blocks, *this);
+    Kokkos::parallel_scan("cycle_enum::keep_starts", blocks, *this, count);
+    return count;
+  }
 
   KOKKOS_FUNCTION void operator()(std::int64_t b) const {
-    const auto first = static_cast<Index>(b * block);
-    Index cursor = 0;
-    for (Index i = first; i < Kokkos::min(first + block, slab.size()); ++i) {
-      const Ticket ticket = starts.screen(slab.begin + i, cursor);
-      tickets[i] = shard.count == 1 || (ticket.id >= 0 && is_ours(ticket)) ? ticket : Ticket{};
+    Span room = places_of(b);
+    for (Index i = room.begin, cursor = 0; i < room.end; ++i) {
+      const Start start = starts.screen(slab.begin + i, cursor);
+      if (start.id < 0) continue;
+      // Heavy starts come in runs, which a hash spreads over the shards.
+      if (shard.count == 1 ||
+          int(scramble(starts.rule.shard_key(start)) % shard.count) == shard.index) {
+        by_block[room.begin++] = start;
+      }
+    }
+    if (room.size() > 0) by_block[room.begin].id = -1;
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t b, Index& count, bool final) const {
+    for (auto [i, end] = places_of(b); i < end && by_block[i].id >= 0; ++i, ++count) {
+      if (final) kept[count] = by_block[i];
     }
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION bool is_ours(const Ticket& ticket) const {
-    Index key = ticket.id;
-    if constexpr (requires { starts.shard_key(ticket); }) key = starts.shard_key(ticket);
-    // Heavy starts come in runs, which a hash spreads over the shards.
-    return int(scramble(key) % shard.count) == shard.index;
+  [[nodiscard]] KOKKOS_FUNCTION Span places_of(std::int64_t b) const {
+    return {Index(b * block), Index(Kokkos::min<std::int64_t>((b + 1) * block, slab.size()))};
   }
 };
-
-/// Both callbacks of `compact`.
-template <class Starts, class Opened>
-struct OpenStarts {
-  Starts starts;
-  const Ticket* tickets;
-  Opened* opened;
-
-  KOKKOS_FUNCTION bool operator()(std::int64_t i) const { return tickets[i].id >= 0; }
-  KOKKOS_FUNCTION void operator()(Index place, Index i) const {
-    opened[place] = starts.open(tickets[i]);
-  }
-};
-
-/// Returns how many it has `opened`. There must be room for a ticket and a start for each.
-template <class Exec, class Starts, class Opened>
-Index screen_starts(const Exec& exec, const Starts& starts, Span slab, Shard shard, Ticket* tickets,
-                    Opened* opened) {
-  constexpr Index block = by_machine<Exec>(256, 1);
-  Kokkos::parallel_for("cycle_enum::screen_starts",
-                       indices_below(exec, (slab.size() + block - 1) / block),
-                       ScreenStarts<Starts>{starts, slab, block, shard, tickets});
-  const OpenStarts<Starts, Opened> both{starts, tickets, opened};
-  return compact(exec, slab.size(), both, both);
-}
 
 }  // namespace cycle_enum::detail

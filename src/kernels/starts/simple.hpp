@@ -60,13 +60,9 @@ struct VertexStarts {
   SimpleRule rule;
   Index count;
 
-  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i, Index& /*cursor*/) const {
-    return rule.ranks != nullptr && rule.ranks[i] == RankVertices::on_no_cycle ? Ticket{}
-                                                                               : Ticket{i};
-  }
-  [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket ticket) const {
-    const Vertex root = rule.ranks != nullptr ? ticket.id : rule.chosen.vertices[ticket.id];
-    return {ticket.id, root, root};
+  [[nodiscard]] KOKKOS_FUNCTION Start screen(Index i, Index& /*cursor*/) const {
+    if (rule.ranks == nullptr) return {i, rule.chosen.vertices[i], rule.chosen.vertices[i]};
+    return rule.ranks[i] == RankVertices::on_no_cycle ? Start{} : Start{i, i, i};
   }
 };
 
@@ -76,8 +72,7 @@ struct SingleStart {
   SimpleRule rule;
   Start start;
 
-  static KOKKOS_FUNCTION Ticket screen(Index i, Index& /*cursor*/) { return {i}; }
-  [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket /*ticket*/) const { return start; }
+  [[nodiscard]] KOKKOS_FUNCTION Start screen(Index /*i*/, Index& /*cursor*/) const { return start; }
 };
 
 }  // namespace cycle_enum::detail

@@ -21,8 +21,8 @@ struct TemporalRule : TimedRule {
   /// the square of its events.
   bool skips_replies;
 
-  [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket ticket) const {
-    Start start{start_at(ticket.id, {follow.first_successor(ticket.id), ticket.window_end})};
+  [[nodiscard]] KOKKOS_FUNCTION Start open(Index event, Index window_end) const {
+    Start start{start_at(event, {follow.first_successor(event), window_end})};
     if (!skips_replies) return start;
     const Span all = events.between(start.head, start.root);
     if (all.size() < threshold::fewest_repeats) return start;
@@ -42,8 +42,8 @@ struct TemporalRule : TimedRule {
   }
   /// The last return, which all events of a group share: so each cycle has one shard, grouped or
   /// not.
-  [[nodiscard]] KOKKOS_FUNCTION Index shard_key(Ticket ticket) const {
-    return events.entries[backward][returns(ticket.id, ticket.window_end).end - 1].event;
+  [[nodiscard]] KOKKOS_FUNCTION Index shard_key(const Start& start) const {
+    return events.entries[backward][returns(start.id, start.window.end).end - 1].event;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION ArcList list(const Start& start, int side, Vertex vertex,
@@ -85,8 +85,9 @@ struct GroupStarts {
   Index count;
 
   /// The group that `event` is the first of, if any.
-  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index event, Index& cursor) const {
+  [[nodiscard]] KOKKOS_FUNCTION TemporalRule::Start screen(Index event, Index& cursor) const {
     const EventLists& events = rule.events;
+    const Vertex root = events.sources[event];
     const auto arrival = [&](Index at) { return events.entries[backward][at].event; };
     const auto departure = [&](Index at) { return events.entries[forward][at].event; };
     rule.prefetch_after(event, events.sources);
@@ -94,9 +95,9 @@ struct GroupStarts {
     const Span returns = rule.returns(event, end);
     if (returns.size() == 0) return {};
     const Index last = arrival(returns.end - 1);
-    const bool has_next = returns.end < events.of(backward, events.sources[event]).end;
+    const bool has_next = returns.end < events.of(backward, root).end;
 
-    const Span out = events.of(forward, events.sources[event]);
+    const Span out = events.of(forward, root);
     const Span later = rule.after(event, forward, out);
     const Index own = later.begin - 1;
     if (own > out.begin && rule.follow.in_window(departure(own - 1), last)) return {};
@@ -109,14 +110,7 @@ struct GroupStarts {
       return rule.after(event, forward, events.of(forward, events.targets[event]));
     };
     if (stop == later.begin && !rule.begins_before(end, forward, onward())) return {};
-    return {event, last + 1, departure(stop - 1) + 1};
-  }
-  [[nodiscard]] KOKKOS_FUNCTION TemporalRule::Start open(Ticket ticket) const {
-    const Vertex root = rule.events.sources[ticket.id];
-    return {{{ticket.id, root, root}, {ticket.id, ticket.window_end}}, ticket.first_hop_end};
-  }
-  [[nodiscard]] KOKKOS_FUNCTION Index shard_key(Ticket ticket) const {
-    return rule.shard_key(ticket);
+    return {{{event, root, root}, {event, last + 1}}, departure(stop - 1) + 1};
   }
 };
 
@@ -131,7 +125,7 @@ struct WeighGroups {
     if (rule.follow.in_window(0, rule.follow.event_count - 1)) return;
     // Anywhere in its stride, since traffic may be periodic.
     const auto event = static_cast<Index>(sample * stride + scramble(sample) % stride);
-    const auto start = rule.open({event, rule.follow.window_end(event)});
+    const auto start = rule.open(event, rule.follow.window_end(event));
     const std::int64_t read = rule.events.within(forward, start.head, start.window).size();
     loss +=
         start.skipped.size() > 0 ? start.skipped.size() : -threshold::reads_saved_by_groups * read;

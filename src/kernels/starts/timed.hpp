@@ -9,7 +9,7 @@ namespace cycle_enum::detail {
 /// Every event of the window, in any order.
 struct TimedRule : RuleBase {
   struct Start : detail::Start {
-    Span window;
+    Span window = {};
   };
 
   EventLists events;
@@ -76,7 +76,7 @@ struct EventStarts {
   const Index* chosen = nullptr;
 
   /// The cursor is the end of the window before.
-  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i, Index& cursor) const {
+  [[nodiscard]] KOKKOS_FUNCTION typename Rule::Start screen(Index i, Index& cursor) const {
     const Index event = chosen != nullptr ? chosen[i] : i;
     if (chosen == nullptr) rule.prefetch_after(event, rule.events.targets);
     const Index end = cursor = rule.follow.window_end(event, chosen == nullptr ? cursor : 0);
@@ -90,11 +90,7 @@ struct EventStarts {
     const bool is_hopeful = out.size() < in.size() ? goes_on(forward, out) && goes_on(backward, in)
                                                    : goes_on(backward, in) && goes_on(forward, out);
     if (!is_hopeful || rule.banned.has(ends.head) || rule.banned.has(ends.root)) return {};
-    return {event, end};
-  }
-  [[nodiscard]] KOKKOS_FUNCTION auto open(Ticket ticket) const { return rule.open(ticket); }
-  [[nodiscard]] KOKKOS_FUNCTION Index shard_key(Ticket ticket) const {
-    return rule.shard_key(ticket);
+    return rule.open(event, end);
   }
 };
 
@@ -105,11 +101,8 @@ struct SurroundedStarts {
   Index count;
   const Index* chosen;
 
-  [[nodiscard]] KOKKOS_FUNCTION Ticket screen(Index i, Index& /*cursor*/) const {
-    return {chosen[i]};
-  }
-  [[nodiscard]] KOKKOS_FUNCTION TimedRule::Start open(Ticket ticket) const {
-    const Index event = ticket.id;
+  [[nodiscard]] KOKKOS_FUNCTION TimedRule::Start screen(Index i, Index& /*cursor*/) const {
+    const Index event = chosen[i];
     const Index begin =
         bisect({0, event}, [&](Index e) { return !rule.follow.in_window(e, event); });
     return rule.start_at(event, {begin, rule.follow.window_end(event)});

@@ -11,10 +11,9 @@ struct WindowRule : TimedRule {
   /// Whether some edge has two events.
   bool has_repeats;
 
-  [[nodiscard]] KOKKOS_FUNCTION Start open(Ticket ticket) const {
-    return start_at(ticket.id, {ticket.id + 1, ticket.window_end});
+  [[nodiscard]] KOKKOS_FUNCTION Start open(Index event, Index window_end) const {
+    return start_at(event, {event + 1, window_end});
   }
-  static KOKKOS_FUNCTION Index shard_key(Ticket ticket) { return ticket.id; }
 
   /// Where a vertex's events are mostly repeats, its edges instead.
   [[nodiscard]] KOKKOS_FUNCTION ArcList list(const Start& start, int side, Vertex vertex,

@@ -3,7 +3,6 @@
 
 #include <cycle_enum/kernels/problem.hpp>
 #include <cycle_enum/parallel/buffer.hpp>
-#include <cycle_enum/parallel/team.hpp>
 
 namespace cycle_enum::detail {
 
@@ -22,19 +21,13 @@ struct EventSetView {
     list[1 + place] = event;
     return place;
   }
-};
 
-template <class Exec>
-struct GatherEvents {
-  EventSetView set;
-  Problem** problems;
-
-  KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
-    const Team<Exec> team(member);
-    Problem& problem = *problems[team.id()];
+  /// Inserts a problem's start, and those of its events that are not later.
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Problem& problem) const {
     team.for_each(problem.arc_count + 1, [&](Index i) {
       const Index event = i < problem.arc_count ? problem.arcs()[i].event : problem.start;
-      if (event <= problem.start) set.insert(event);
+      if (event <= problem.start) insert(event);
     });
   }
 };
@@ -61,12 +54,6 @@ class EventSet {
                            UnmarkEvents{view()});
     }
     zero_fill(exec, list_.data(), 1);
-  }
-
-  /// Adds the problems' starts, and their arcs that are not later.
-  void insert_up_to_starts(const Exec& exec, const Problems& problems) {
-    launch_teams("cycle_enum::gather_events", exec, problems.count, team_size_for(exec, 0, 128),
-                 GatherEvents<Exec>{view(), problems.items});
   }
 
   [[nodiscard]] Index size(const Exec& exec) const { return download(exec, list_.data()); }

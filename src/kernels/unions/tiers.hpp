@@ -28,7 +28,8 @@ class Tiers {
   Tier& provide(const Exec& exec, const Settings& settings, int index, const Rule& rule,
                 Index starts) {
     if (std::ssize(held_) <= index) held_.resize(index + 1);
-    auto& [tier, memory] = held_[index];
+    Tier& tier = held_[index].tier;
+    auto& memory = held_[index].memory;
     const Capacity capacity = capacity_of(exec, settings, index, rule);
     const std::size_t bytes = own_lines(bytes_of<UnionSpace<Rule::ordered>>(capacity));
     const int wanted = std::min(settings.teams(exec, capacity.team_size), starts);
