@@ -1,6 +1,7 @@
 #include "job.hpp"
 
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/time/time_unit.hpp>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -92,14 +93,16 @@ void Job::check_windows() const {
   if (list->time_format.dates && options.time_unit) {
     throw io::UsageError("--time-unit is for numeric times, and these are dates: leave it out");
   }
+  for (const io::SpanOfTime& window : options.windows)
+    io::check_time_unit(*list, window, options.time_unit);
   if (list->time_format.dates || options.time_unit || list->times.empty() || !cluster.is_first())
     return;
   const auto with_unit = std::ranges::find_if(options.windows, &io::SpanOfTime::has_unit);
   if (with_unit == options.windows.end()) return;
-  // As seconds since 1970 these are past the year 5000, or in the first weeks, like a day's number.
+  // As seconds since 1970 these are in the first weeks, like a day's number.
   const io::WideInt seconds =
       std::ranges::max(list->times) / io::power_of_ten(list->time_format.places);
-  if (seconds > 100'000'000'000 || seconds < with_unit->in_steps(1s)) {
+  if (seconds < with_unit->in_steps(1s)) {
     print_note(
         fmt::format("--time-window {} takes the times as seconds; if they are not, add --time-unit",
                     with_unit->text()));

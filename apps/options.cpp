@@ -207,11 +207,12 @@ void Parser::add_input() {
           throw UsageError(fmt::format("{}: {} is not one of ns, us, ms, s, m, h, d, w", flag,
                                        io::excerpt(text)));
       });
-  add("--date-order", "ORDER", "dmy or mdy, for dates like 01/02/2024",
+  add("--date-order", "ORDER", "dmy or mdy for dates like 01/02/2024, ymd for 20240102",
       [this](Text flag, Text text) {
         o_.read.date_order = choose<io::DateOrder>(flag, text,
                                                    {{{"dmy"}, io::DateOrder::day_first},
-                                                    {{"mdy"}, io::DateOrder::month_first}})
+                                                    {{"mdy"}, io::DateOrder::month_first},
+                                                    {{"ymd"}, io::DateOrder::year_first}})
                                  .second;
       });
   app_.add_flag("--undirected", o_.read.undirected, "read each row both ways");

@@ -170,7 +170,7 @@ configure() {
   local toolchain=()
   check_system "$@"
   install_packages g++ cmake ninja-build libcli11-dev libfmt-dev libgmock-dev libgtest-dev \
-    libcsv-dev nlohmann-json3-dev patchelf zlib1g-dev
+    libarchive-dev nlohmann-json3-dev patchelf zlib1g-dev
   if grep -qs "^CMAKE_TOOLCHAIN_FILE.*=$deps/" build/CMakeCache.txt ||
     { [[ ! -f build/build.ninja ]] && ! kokkos_is_installed "$@"; }; then
     unpack_unstable "$deps/kokkos" libkokkos-dev

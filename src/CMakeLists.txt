@@ -30,14 +30,12 @@ if(CYCLE_ENUM_BUILD_HOST)
   find_package(nlohmann_json REQUIRED)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
   find_package(ZLIB REQUIRED)
-  # Static libcsv and header-only fmt leave a program that runs where they are not installed.
-  find_library(CYCLE_ENUM_LIBCSV NAMES libcsv.a csv REQUIRED)
-  find_path(CYCLE_ENUM_LIBCSV_INCLUDE csv.h REQUIRED)
+  find_package(LibArchive 3.3.3 REQUIRED)
+  find_package(Iconv REQUIRED)
   cycle_enum_sources(sources io)
   add_library(cycle_enum_io STATIC ${sources})
-  target_include_directories(cycle_enum_io SYSTEM PRIVATE ${CYCLE_ENUM_LIBCSV_INCLUDE})
   target_link_libraries(cycle_enum_io
     PUBLIC cycle_enum_reference fmt::fmt-header-only nlohmann_json::nlohmann_json ZLIB::ZLIB
-    PRIVATE OpenMP::OpenMP_CXX ${CYCLE_ENUM_LIBCSV})
+    PRIVATE OpenMP::OpenMP_CXX LibArchive::LibArchive Iconv::Iconv)
   add_subdirectory(host)
 endif()

@@ -2,7 +2,7 @@
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/numbering.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -21,6 +21,7 @@ RowCounts& RowCounts::operator+=(const RowCounts& later) {
   self_loops += later.self_loops;
   without_an_end += later.without_an_end;
   repeated_headers += later.repeated_headers;
+  with_remarks += later.with_remarks;
   comments += later.comments;
   return *this;
 }
@@ -49,6 +50,22 @@ EdgeList make_edge_list(std::span<const Event> events, const VertexNames& names,
     if (timed) list.times.push_back(event.time);
   }
   return list;
+}
+
+std::string what_else_was_in_the_file(const EdgeList& list) {
+  std::vector<std::string> things;
+  const auto add = [&](std::int64_t count, std::string_view one, std::string_view many) {
+    if (count > 0) things.push_back(counted(count, one, many));
+  };
+  const RowCounts& counts = list.counts;
+  add(counts.self_loops, "self-loop", "self-loops");
+  add(counts.without_an_end, "row without an end", "rows without an end");
+  add(counts.with_remarks, "remark", "remarks");
+  add(counts.comments, "comment", "comments");
+  add(list.leading_lines - (list.header.empty() ? 0 : 1), "line above the rows",
+      "lines above the rows");
+  if (list.has_unread_columns) things.emplace_back("other columns");
+  return fmt::to_string(fmt::join(things, ", "));
 }
 
 std::optional<std::string> doubt_about(const VertexNames& names) {

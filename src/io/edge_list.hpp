@@ -25,7 +25,9 @@ struct RowCounts {
   std::int64_t without_an_end = 0;
   std::int64_t first_line_without_an_end = 0;
   std::int64_t repeated_headers = 0;
-  /// Below the first row. They would be rows if ids could begin with # or %.
+  /// Rows with a remark at their end, or with more fields than there are columns.
+  std::int64_t with_remarks = 0;
+  /// Below the header or the first row.
   std::int64_t comments = 0;
 
   /// `later` is of lines further down.
@@ -47,8 +49,12 @@ struct EdgeList {
   bool symmetric = false;
   bool has_unread_columns = false;
   RowCounts counts;
-  /// The titles, comments and header above the first row.
+  /// The skipped lines, titles, comments and header above the first row.
   std::int64_t leading_lines = 0;
+  /// The columns' names, if a row of the file gives them.
+  std::vector<std::string> header;
+  /// What the header, or a comment in its place, calls the times.
+  std::string time_column;
 
   [[nodiscard]] std::vector<Event> events() const;
 };
@@ -59,6 +65,10 @@ EdgeList read_edge_list(const std::string& path, const ReadOptions& options);
 /// The list that reading a file of these events would give. `names` may be in any order.
 EdgeList make_edge_list(std::span<const Event> events, const VertexNames& names, bool timed,
                         const TimeFormat& time_format);
+
+/// What the file held besides the events and one header, as in "2 self-loops, other columns". A
+/// file that is written from the events would lose that. Empty if there is nothing.
+std::string what_else_was_in_the_file(const EdgeList& list);
 
 /// A warning about ids that a data-frame library or a spreadsheet has probably spoiled.
 std::optional<std::string> doubt_about(const VertexNames& names);

@@ -8,6 +8,8 @@
 
 namespace cycle_enum::io {
 
+std::string display_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 200;
   std::string shown(text.substr(0, longest));

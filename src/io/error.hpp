@@ -23,6 +23,9 @@ struct BadValue : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// What messages call the file at `path`, where "-" is standard input.
+std::string display_name(const std::string& path);
+
 /// A user's text for a message: in quotes, cut if it is long, without control characters.
 std::string excerpt(std::string_view text);
 

@@ -2,8 +2,8 @@
 //
 // fuzz_test.cpp feeds it seeded mutations. For libFuzzer, from the project's root:
 //   clang++ -std=c++20 -O1 -g -fopenmp -fsanitize=fuzzer,address,undefined -DFMT_HEADER_ONLY
-//     -Ibuild/include -Iunit_tests unit_tests/io/fuzz_target.cpp src/io/{,*/}*.cpp -lcsv -lz -o
-//     fuzz
+//     -Ibuild/include -Iunit_tests unit_tests/io/fuzz_target.cpp src/io/{,*/}*.cpp
+//     -larchive -lz -o fuzz
 #include <cycle_enum/io/edge_list.hpp>
 #include <cycle_enum/io/read/change_file.hpp>
 #include <cycle_enum/io/write/fingerprint.hpp>

@@ -1,53 +1,17 @@
 // Files as people have them: each gives the right events, or a message that names the cause.
-#include <cycle_enum/io/edge_list.hpp>
-#include <cycle_enum/io/error.hpp>
-#include <support/folder.hpp>
+#include "read_support.hpp"
 
-#include <fmt/format.h>
-#include <gmock/gmock.h>
-#include <zlib.h>
+#include <cycle_enum/io/read/text_source.hpp>
 
 #include <random>
 
 namespace cycle_enum::io {
 namespace {
 
+using namespace read_support;
 using namespace std::string_literals;
 using testing::AllOf;
 using testing::HasSubstr;
-
-const ReadOptions timed = {.times = true};
-
-/// As in "a>b@5 b>a@6".
-std::string describe(const EdgeList& list) {
-  std::vector<std::string> events;
-  for (const Event& event : list.events()) {
-    events.push_back(fmt::format("{}>{}", list.names[event.source], list.names[event.target]));
-    if (list.timed) events.back() += '@' + list.time_format.to_string(event.time);
-  }
-  return fmt::to_string(fmt::join(events, " "));
-}
-
-EdgeList read(std::string_view text, const ReadOptions& options = {}) {
-  return read_edge_list(test::Folder().write("graph", text), options);
-}
-
-/// The events, or the error.
-std::string outcome(std::string_view text, const ReadOptions& options = {}) {
-  try {
-    return describe(read(text, options));
-  } catch (const std::runtime_error& error) {
-    return "error: "s + error.what();
-  }
-}
-
-std::string gzipped(std::string_view text) {
-  const test::Folder folder;
-  gzFile file = gzopen(folder.path("z").c_str(), "wb");
-  gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
-  gzclose(file);
-  return folder.read("z");
-}
 
 std::string names_of(const EdgeList& list) {
   std::vector<std::string_view> names;
@@ -137,7 +101,7 @@ TEST(Read, AmbiguousOrBrokenFilesAreRefused) {
       {",0,1\n0,7,8\n1,8,7\n", "no column has a usual name for the source"},
       {"id,buyer,seller,2024\n1,7,8,5\n", "no column has a usual name for the source"},
       {"From Node To Node Time\n1 2 5\n", "line 2: the row has 3 fields"},
-      {"1 2 5\n2, 1, 6\n3 1 7\n4 1 8\n", "line 2: the file mixes separators"},
+      {"1 2 5\n2, 1, 6\n3 1 7\n4 1 8\n", "line 2: the line mixes separators"},
       {"1 2 5\n2 1\n", "line 2: the time is missing\n  '2 1'"},
       {"1 2 5\n\n2 1 soon\n", "line 3: the time 'soon'"},
       {"1 2 5\n7\n", "line 2: expected a source and a target"},
@@ -206,22 +170,29 @@ TEST(Read, MatrixMarketAndSymmetry) {
               HasSubstr("coordinate"));
 }
 
-TEST(Read, GzipMustBeWhole) {
-  const std::string whole = gzipped("1 2\n2 3\n");
-  EXPECT_EQ(outcome(whole + gzipped("3 1\n")), "1>2 2>3 3>1");
-  for (std::size_t size = 2; size < whole.size(); ++size) {
-    EXPECT_THAT(outcome(whole.substr(0, size)), HasSubstr("truncated")) << size;
-  }
-}
-
 TEST(Read, TheSummaryAccountsForEveryRow) {
   EXPECT_EQ(
-      summarize(read("from,to,time\na,b,5\n,b,\nc,c,6\n#d,a,7\nb,a,9\n", timed), 2),
+      summarize(read("from,to,time\na,b,5\n,b,\nc,c,6\n# d,a,7\nb,a,9\n", timed), 2),
       "read 4 rows from line 2 on: 3 vertices, 2 edges, times from 5 to 9; left out 1 self-loop, "
       "1 row with an empty source or target (first on line 3), 1 comment among the rows");
-  EXPECT_THAT(doubt_about(read("1,2.0\n2,1.0\n").names).value_or(""), HasSubstr("'1.0' and '1'"));
+  EXPECT_THAT(doubt_about(read("1,2.0\n2,1.0\n3,1\n").names).value_or(""),
+              HasSubstr("'1.0' and '1'"));
   EXPECT_THAT(doubt_about(read("1,NA\n").names).value_or(""), HasSubstr("missing id"));
   EXPECT_EQ(doubt_about(read("a,b\n").names), std::nullopt);
+}
+
+TEST(Read, AllThatAFileHeldBesidesItsEventsIsKnown) {
+  const auto besides = [](std::string_view text, const ReadOptions& options = {}) {
+    return what_else_was_in_the_file(read(text, options));
+  };
+  EXPECT_EQ(besides("1 2\n\n2 1\n"), "");
+  EXPECT_EQ(besides("from,to,time\n1,2,5\n", timed), "");
+  EXPECT_EQ(besides("from,to,time\n1,2,5\n"), "other columns");
+  EXPECT_EQ(besides("1,2\n3,3\n4,\n2,1\n"), "1 self-loop, 1 row without an end");
+  EXPECT_EQ(besides("# from to\n1 2 # first\n# more\n2 1\n"),
+            "1 remark, 1 comment, 1 line above the rows");
+  EXPECT_EQ(besides("1 2\n2 1 7\n", {.columns = {"1", "2"}}), "1 remark");
+  EXPECT_EQ(besides("2 1\n1 2\n", {.skip_lines = 1}), "1 line above the rows");
 }
 
 /// Small chunks, so that rows, quotes and decimal places meet their borders.

@@ -11,20 +11,22 @@ namespace {
 
 /// Whatever follows the sign separates the fields.
 char separator_of(std::string_view line) {
-  const std::size_t at = line.find_first_of(" \t,;");
+  const std::size_t at = line.find_first_of(" \t,;|");
   const bool spaced = at == std::string_view::npos ||
                       (line[at] == '\t' && line.find('\t', at + 1) == std::string_view::npos);
   return spaced ? blanks : line[at];
 }
 
 Decimal parse_time(std::string_view text, TimeFormat& format) {
-  if (!format.settled) format.dates = !parse_decimal(text) && is_date(text);
+  if (!format.settled)
+    format.dates =
+        is_date(text) && (format.date_order == DateOrder::year_first || !parse_decimal(text));
   const Decimal time = format.parse(text);
   format.settled = true;
   return time;
 }
 
-Change to_change(const Record& record, TimeFormat* times) {
+Change to_change(const Record& record, char separator, TimeFormat* times) {
   const bool has_sign = record[0] == "+" || record[0] == "-";
   // Simple mode takes a timed mode's changes too, but a word there is part of an unquoted name.
   const bool stray = times == nullptr && !record[3].empty() && !is_value(record[3]);
@@ -32,6 +34,10 @@ Change to_change(const Record& record, TimeFormat* times) {
     throw BadValue(times != nullptr
                        ? "expected '+ SOURCE TARGET TIME', '- SOURCE TARGET TIME' or 'commit'"
                        : "expected '+ SOURCE TARGET', '- SOURCE TARGET' or 'commit'");
+  }
+  if (separator == blanks) {
+    check_id_between_blanks(record, 1);
+    check_id_between_blanks(record, 2);
   }
   return {.insertion = record[0] == "+",
           .source = std::string(record[1]),
@@ -59,12 +65,15 @@ std::optional<Batch> ChangeFile::next(TimeFormat* times) {
       throw FileError(name_ + " is not UTF-8 text; pipe a compressed file into --changes -");
     }
     line += '\n';
-    RecordReader reader(line, separator_of(trimmed(line)), ++line_);
+    const char separator = separator_of(trimmed(line));
+    RecordReader reader({line, ++line_}, separator);
     try {
       if (!reader.next(record) || record.is_comment()) continue;
+      if (find_non_text(line) != std::string::npos)
+        throw BadValue("changes must be UTF-8 text, whatever the graph's --encoding");
       committed =
           normalized(record[0]) == "commit" && (record[1].empty() || record[1].starts_with('#'));
-      if (!committed) batch.changes.push_back(to_change(record, times));
+      if (!committed) batch.changes.push_back(to_change(record, separator, times));
     } catch (const BadValue& error) {
       if (!batch.error) batch.error = error_at(name_, line_, record.text, error.what()).what();
     }

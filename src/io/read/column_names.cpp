@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <initializer_list>
+#include <map>
 
 namespace cycle_enum::io {
 namespace {
@@ -18,23 +19,39 @@ const Words target_words = {"target",      "tgt",    "trg",      "dst",       "d
 const Words vertex_words = {"",        "id",   "node",    "nodeid",    "vertex", "vertexid",
                             "address", "addr", "account", "accountid", "acct",   "user",
                             "userid",  "name", "ip",      "wallet"};
+/// These name an end only in a pair: by themselves they are more often times or positions.
+const Words start_words = {"start"};
+const Words end_words = {"end"};
 const Words time_words = {"t",        "ts",        "time",     "timestamp", "date",
                           "datetime", "step",      "timestep", "epoch",     "unixts",
                           "unixtime", "createdat", "sentat",   "when"};
 const Words time_endings = {"timestamp", "datetime", "time", "date"};
-const Words weight_words = {"weight", "w",    "value", "amount",  "rating",
-                            "sign",   "cost", "count", "distance"};
+const Words weight_words = {"weight",   "w",           "value",  "amount",   "rating",
+                            "sign",     "cost",        "count",  "distance", "score",
+                            "capacity", "probability", "length", "wt"};
 
 bool is_one_of(std::string_view word, Words words) {
   return std::ranges::find(words, word) != words.end();
 }
 
+/// What is left of `name` without one of `ends` before or after it, in each way that there is.
+std::vector<std::string_view> remainders(std::string_view name, Words ends) {
+  std::vector<std::string_view> found;
+  for (const std::string_view end : ends) {
+    if (name.starts_with(end)) found.push_back(name.substr(end.size()));
+    if (name.ends_with(end)) found.push_back(name.substr(0, name.size() - end.size()));
+  }
+  return found;
+}
+
 bool names_an_end(std::string_view name, Words ends) {
-  return std::ranges::any_of(ends, [&](std::string_view end) {
-    return (name.starts_with(end) && is_one_of(name.substr(end.size()), vertex_words)) ||
-           (name.ends_with(end) &&
-            is_one_of(name.substr(0, name.size() - end.size()), vertex_words));
-  });
+  return std::ranges::any_of(remainders(name, ends),
+                             [](std::string_view rest) { return is_one_of(rest, vertex_words); });
+}
+
+/// A remark such as "time (UTC)" is no part of the name.
+std::string bare_name(std::string_view written) {
+  return normalized(written.substr(0, written.find_first_of("([")));
 }
 
 /// "block_timestamp" and "bookingDate" do; "candidate" and "runtime" do not.
@@ -51,12 +68,28 @@ bool ends_with_time_word(std::string_view name) {
 }
 
 Role role_of(std::string_view written) {
-  // A remark such as "time (UTC)" is no part of the name.
-  const std::string name = normalized(written.substr(0, written.find_first_of("([")));
+  const std::string name = bare_name(written);
   if (names_an_end(name, source_words)) return Role::source;
   if (names_an_end(name, target_words)) return Role::target;
   if (is_one_of(name, time_words) || ends_with_time_word(written)) return Role::time;
   return is_one_of(name, weight_words) ? Role::weight : Role::none;
+}
+
+/// The columns by what their names are the source of, or the target of: "forum" for SOURCE_FORUM.
+std::multimap<std::string, std::size_t> columns_by_thing(std::span<const std::string_view> header,
+                                                         Words ends, Words other_ends) {
+  std::multimap<std::string, std::size_t> columns;
+  for (std::size_t column = 0; column < header.size(); ++column) {
+    // The paths src/main.c and dst/main.c are ids, and so are start_1 and end_1.
+    if (header[column].find_first_of("/0123456789") != std::string_view::npos) continue;
+    const std::string name = bare_name(header[column]);
+    for (const Words words : {ends, other_ends}) {
+      for (const std::string_view thing : remainders(name, words)) {
+        if (thing.size() >= 2 && !is_one_of(thing, time_words)) columns.emplace(thing, column);
+      }
+    }
+  }
+  return columns;
 }
 
 template <class Predicate>
@@ -80,6 +113,17 @@ std::string normalized(std::string_view name) {
 
 std::vector<std::size_t> columns_with_role(std::span<const std::string_view> header, Role role) {
   return columns_where(header, [&](std::string_view name) { return role_of(name) == role; });
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> paired_columns(
+    std::span<const std::string_view> header) {
+  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  const auto targets = columns_by_thing(header, target_words, end_words);
+  for (const auto& [thing, source] : columns_by_thing(header, source_words, start_words)) {
+    const auto target = targets.find(thing);
+    if (target != targets.end()) pairs.emplace_back(source, target->second);
+  }
+  return pairs;
 }
 
 std::vector<std::size_t> columns_named(std::span<const std::string_view> header,

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace cycle_enum::io {
@@ -16,6 +17,11 @@ std::string normalized(std::string_view name);
 
 /// The columns that have one of the usual names for `role`.
 std::vector<std::size_t> columns_with_role(std::span<const std::string_view> header, Role role);
+
+/// The source and target columns of each pair of names that differ only in a word for the two ends,
+/// like SOURCE_FORUM and TARGET_FORUM, or :START_ID and :END_ID.
+std::vector<std::pair<std::size_t, std::size_t>> paired_columns(
+    std::span<const std::string_view> header);
 
 /// The columns called exactly `name` or, if there is none, so in another case or punctuation.
 std::vector<std::size_t> columns_named(std::span<const std::string_view> header,

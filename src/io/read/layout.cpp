@@ -1,8 +1,11 @@
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/numbering.hpp>
+#include <cycle_enum/io/read/banner.hpp>
 #include <cycle_enum/io/read/column_names.hpp>
 #include <cycle_enum/io/read/layout.hpp>
+#include <cycle_enum/io/read/overlap.hpp>
 #include <cycle_enum/io/read/sample.hpp>
+#include <cycle_enum/io/read/shapes.hpp>
 
 #include <fmt/format.h>
 
@@ -11,164 +14,183 @@
 namespace cycle_enum::io {
 namespace {
 
+/// So far above the rows, a comment may still describe their columns.
+constexpr std::size_t most_comments = 10;
+
 std::optional<std::size_t> column_number(std::string_view text) { return plain_integer(text); }
 
-/// Splits what follows a comment's mark.
-class CommentWords {
- public:
-  CommentWords(const Record& comment, char separator)
-      : text_(std::string(comment.text.substr(
-                  std::min(comment.text.find_first_not_of("#% \t"), comment.text.size()))) +
-              '\n'),
-        sample_(text_, separator) {}
+std::vector<std::string> names_among(std::vector<std::string> columns) {
+  std::erase_if(columns, [](const std::string& name) { return column_number(name).has_value(); });
+  return columns;
+}
 
-  [[nodiscard]] Record record() const { return sample_.rows.empty() ? Record() : sample_.rows[0]; }
+/// Without one, 24/01/02 could also have the year first.
+bool has_full_year(std::string_view date) {
+  date = date.substr(0, date.find_first_of(" T,"));
+  return date.size() - date.find_last_of("/.-") == 5;
+}
 
- private:
-  std::string text_;
-  Sample sample_;
-};
+/// Like "u", "v" or "node1", and unlike the words of a sentence.
+bool looks_like_symbol(std::string_view word) {
+  return word.size() <= 1 || (is_digit(word.back()) && !is_value(word));
+}
 
 class LayoutFinder {
  public:
-  LayoutFinder(std::string_view text, const std::string& file, const ReadOptions& options)
-      : text_(text),
+  LayoutFinder(Lines beginning, const std::string& file, const ReadOptions& options)
+      : beginning_(beginning),
         file_(file),
         options_(options),
-        layout_{.separator =
-                    options.separator.empty() ? find_separator(text) : options.separator[0]},
-        sample_(text, layout_.separator) {
-    layout_.symmetric = options.undirected;
-    layout_.time_format.date_order = options.date_order;
-  }
+        names_(names_among(options.columns)),
+        banner_(find_banner(beginning)),
+        layout_{.separator = choose_separator(),
+                .separator_is_given = !options.separator.empty(),
+                .first_data_line = beginning.first_line,
+                .symmetric = options.undirected,
+                .time_format = {.date_order = options.date_order}},
+        top_(beginning, layout_.separator) {}
 
   Layout find() {
-    if (!sample_.comments.empty() && sample_.comments[0].text[0] == '%') {
-      const CommentWords banner(sample_.comments[0], blanks);
-      const Record words = banner.record();
-      if (normalized(words[0]) == "matrixmarket") return matrix_market(words);
-      konect(words);
-    }
-    if (sample_.rows.empty()) {
+    if (!top_.comments.empty()) read_banner(banner_, top_, file_, layout_);
+    if (banner_ == Banner::matrix_market) return matrix_market();
+    if (top_.rows.empty()) {
       // Only rows of empty fields, or one that cannot be split, came before whatever may follow.
       if (options_.times) layout_.time = 2;
       return layout_;
     }
     find_header();
-    if (!options_.columns.empty())
-      take_given_columns();
-    else if (header_)
-      take_named_columns();
-    else if (options_.times)
-      take_time_by_position();
-    if (header_) {
-      layout_.source_name = (*header_)[layout_.source];
-      layout_.target_name = (*header_)[layout_.target];
-    }
-    if (layout_.time) find_time_format();
+    choose_columns();
+    if (has_header_row() && !layout_.is_id(0)) layout_.comments = Comments::only_prose;
+    data_.emplace(beginning_.from(layout_.first_data_line), layout_.separator, layout_.comments);
+    const std::vector<Record>& rows = data_->rows;
+    layout_.rows_are_full =
+        std::all_of(rows.begin(), rows.end() - (rows.empty() ? 0 : 1),
+                    [&](const Record& row) { return row.fields.size() >= layout_.width; });
+    if (layout_.time && !rows.empty()) find_time_format();
     return layout_;
   }
 
  private:
-  [[noreturn]] void refuse(const Record& record, std::string_view why) const {
-    throw error_at(file_, record.line, record.text, why);
-  }
-
   [[noreturn]] void refuse_timed_mode(std::string_view why) const {
     throw UsageError(fmt::format("{} has no times ({}): use --mode simple", file_, why));
   }
 
-  /// The columns by number, with the header's names or else the first row's fields.
-  [[nodiscard]] std::string list_columns() const {
-    std::string list;
-    const Record& row = header_ ? *header_ : sample_.rows[first_row_];
-    for (std::size_t column = 0; column < std::min<std::size_t>(row.fields.size(), 60); ++column) {
-      list += fmt::format("\n  {:>2}  {}", column + 1, excerpt(row[column]));
-    }
-    return fmt::format("Line {} has these columns:{}", row.line, list);
+  [[nodiscard]] Separator choose_separator() const {
+    if (!options_.separator.empty()) return Separator(options_.separator);
+    const char found = find_separator(beginning_, names_);
+    // Files of these formats have tabs and spaces in any mixture.
+    return banner_ != Banner::none && found == '\t' ? blanks : found;
+  }
+
+  [[nodiscard]] bool has_header_row() const { return header_ && !layout_.header->is_comment; }
+
+  /// By the header's names, or else by the first row's fields.
+  [[nodiscard]] std::string columns() const {
+    return list_columns(header_ ? *header_ : data_->rows[0]);
   }
 
   [[noreturn]] void ask_for_columns(std::string_view why) const {
     throw FileError(
         fmt::format("{}: {}. Choose with --columns SOURCE,TARGET{}, by name or number. {}", file_,
-                    why, options_.times ? ",TIME" : "", list_columns()));
+                    why, options_.times ? ",TIME" : "", columns()));
   }
 
-  Layout matrix_market(const Record& banner) {
-    if (normalized(banner[2]) != "coordinate") {
-      refuse(sample_.comments[0], "only the coordinate form of Matrix Market is a list of edges");
-    }
+  Layout matrix_market() {
     if (options_.times) refuse_timed_mode("a matrix's values are not times");
     if (!options_.columns.empty())
       throw UsageError("--columns does not apply to a Matrix Market file");
-    if (sample_.rows.empty())
-      throw FileError(file_ + " is truncated: the matrix's size is missing");
-    const Record& size = sample_.rows[0];
-    const auto number = [&](std::size_t column) {
-      const auto value = parse_decimal(size[column]);
-      if (!value || value->places > 0 || value->digits < 0 || value->digits > max_events) {
-        refuse(size,
-               fmt::format("expected the numbers of rows, columns and entries, each at most {}",
-                           max_events));
-      }
-      return static_cast<std::int64_t>(value->digits);
-    };
-    if (number(0) != number(1))
-      refuse(size, "the matrix is not square, so it is no directed graph");
-    const std::string symmetry = normalized(banner[4]);
-    if (symmetry == "symmetric" || symmetry == "skewsymmetric" || symmetry == "hermitian") {
-      layout_.symmetric = true;
-    } else if (symmetry != "general") {
-      refuse(sample_.comments[0],
-             "the line must end with general, symmetric, skew-symmetric or hermitian");
-    }
-    layout_.matrix = {number(0), number(2)};
-    layout_.first_data_line = size.line + 1;
-    layout_.width =
-        sample_.rows.size() > 1 ? std::max<std::size_t>(sample_.rows[1].fields.size(), 2) : 2;
+    layout_.basis = Basis::file;
+    layout_.first_data_line = top_.rows[0].line + 1;
+    if (top_.rows.size() > 1) layout_.width = std::max<std::size_t>(top_.rows[1].fields.size(), 2);
     return layout_;
   }
 
-  void konect(const Record& banner) {
-    konect_ = banner[0] == "sym" || banner[0] == "asym" || banner[0] == "bip";
-    if (banner[0] == "bip") {
-      refuse(sample_.comments[0],
-             "a bipartite KONECT graph numbers its two sides apart, and has no directed cycle");
-    }
-    layout_.symmetric = layout_.symmetric || banner[0] == "sym";
-    layout_.ragged = konect_;
-  }
-
   void find_header() {
-    std::vector<std::string> names = options_.columns;
-    std::erase_if(names, [](const std::string& name) { return column_number(name).has_value(); });
-    std::optional<std::size_t> row = sample_.named_header(names);
-    first_row_ = sample_.after_titles();
-    if (!row && sample_.stands_out_as_header(first_row_)) row = first_row_;
+    std::optional<std::size_t> row = top_.named_header(names_);
+    const std::size_t first = top_.after_titles();
+    if (!row && banner_ == Banner::none && options_.columns.empty())
+      refuse_adjacency_matrix(top_.rows, file_, options_.times);
+    if (!row && top_.stands_out_as_header(first)) row = first;
     if (row) {
-      header_ = sample_.rows[*row];
-      layout_.first_data_line = header_->line + 1;
-      // A name in quotes may span lines.
-      for (const auto name : header_->fields)
-        layout_.first_data_line += std::ranges::count(name, '\n');
-      layout_.width = header_->fields.size();
-      first_row_ = *row + 1;
-      return;
+      take_header_from_row(*row);
+    } else {
+      layout_.first_data_line = top_.rows[first].line;
+      layout_.width = std::max<std::size_t>(top_.rows[first].fields.size(), 2);
+      if (banner_ == Banner::none) find_header_in_comments();
     }
-    layout_.first_data_line = sample_.rows[first_row_].line;
-    layout_.width = std::max<std::size_t>(sample_.rows[first_row_].fields.size(), 2);
-    if (!konect_ && !sample_.comments.empty()) take_header_from_comment(names);
+    data_.emplace(beginning_.from(layout_.first_data_line), layout_.separator, layout_.comments);
   }
 
-  /// As in "# FromNodeId ToNodeId".
-  void take_header_from_comment(std::span<const std::string> names) {
-    for (const char separator : {layout_.separator, blanks, ','}) {
-      Record words = comment_.emplace(sample_.comments.back(), separator).record();
-      if (words.fields.size() != layout_.width || !has_names(words.fields, names)) continue;
-      words.line = sample_.comments.back().line;
-      header_ = words;
-      header_is_comment_ = true;
-      return;
+  void take_header(const Record& header, std::string_view text) {
+    header_ = header;
+    layout_.header = {{header.fields.begin(), header.fields.end()}, std::string(text), header.line};
+  }
+
+  void take_header_from_row(std::size_t row) {
+    Record header = top_.rows[row];
+    const Record next = row + 1 < top_.rows.size() ? top_.rows[row + 1] : Record();
+    // R's write.table numbers the rows, in quotes, and gives that column no name.
+    if (next.fields.size() == header.fields.size() + 1 && header.is_quoted(0) &&
+        next.is_quoted(0) && is_integer(next[0])) {
+      header.fields.insert(header.fields.begin(), "");
+    }
+    take_header(header, header.text);
+    layout_.header->looks_like_row =
+        names_.empty() && header.quoted == next.quoted && !top_.has_word_above_values(row);
+    layout_.first_data_line = header.line + 1;
+    // A name in quotes may span lines.
+    for (const auto name : header.fields) layout_.first_data_line += std::ranges::count(name, '\n');
+    layout_.width = header.fields.size();
+    if (!layout_.separator.is(blanks)) layout_.comments = Comments::only_prose;
+  }
+
+  /// As in "# FromNodeId ToNodeId", or in "#,buyer,seller", where the mark is a column's name.
+  void find_header_in_comments() {
+    const std::size_t count = top_.comments.size();
+    for (std::size_t back = 1; back <= std::min(count, most_comments); ++back) {
+      const Record& comment = top_.comments[count - back];
+      for (const std::string_view text : {after_marks(comment.text), comment.text}) {
+        for (const Separator& separator : {layout_.separator, Separator(blanks), Separator(',')}) {
+          const Record& words = comment_.emplace(text, comment.line, separator).record();
+          if (words.fields.size() != layout_.width) continue;
+          const bool is_table = text == comment.text && !layout_.separator.is(blanks) &&
+                                separator.text == layout_.separator.text;
+          const bool has_roles = back == 1 && has_names(words.fields, names_);
+          if (!has_roles && !(is_table && words[0] == "#") &&
+              !(text != comment.text && contradicts_positions(words))) {
+            continue;
+          }
+          take_header(words, comment.text);
+          layout_.header->is_comment = true;
+          if (is_table) layout_.comments = Comments::only_prose;
+          return;
+        }
+      }
+    }
+  }
+
+  /// As "u v weight" does in a timed mode, and "time u v" in any.
+  [[nodiscard]] bool contradicts_positions(const Record& words) const {
+    const auto has = [&](std::size_t column, Role role) {
+      const auto columns = columns_with_role(words.fields, role);
+      return std::ranges::find(columns, column) != columns.end();
+    };
+    if (options_.times && has(2, Role::weight)) return true;
+    return (has(0, Role::time) || has(0, Role::weight) || normalized(words[0]) == "id") &&
+           words.fields.size() > 2 && looks_like_symbol(words[1]) && looks_like_symbol(words[2]);
+  }
+
+  void choose_columns() {
+    layout_.ragged = banner_ == Banner::konect;
+    if (!options_.columns.empty()) {
+      layout_.basis = Basis::user;
+      take_given_columns();
+    } else if (header_) {
+      layout_.basis = Basis::file;
+      take_named_columns();
+    } else {
+      if (banner_ == Banner::konect) layout_.basis = Basis::file;
+      if (options_.times) take_time_by_position();
     }
   }
 
@@ -176,21 +198,28 @@ class LayoutFinder {
     if (const auto number = column_number(name)) {
       if (*number >= 1 && *number <= layout_.width) return *number - 1;
     } else if (header_) {
-      const auto columns = columns_named(header_->fields, name);
-      if (columns.size() == 1) return columns[0];
-      if (columns.size() > 1) {
+      const auto found = columns_named(header_->fields, name);
+      if (found.size() == 1) return found[0];
+      if (found.size() > 1) {
         throw UsageError(fmt::format("--columns: {} has several columns {}; give a number. {}",
-                                     file_, excerpt(name), list_columns()));
+                                     file_, excerpt(name), columns()));
       }
     }
     throw UsageError(
-        fmt::format("--columns: {} has no column {}. {}", file_, excerpt(name), list_columns()));
+        fmt::format("--columns: {} has no column {}. {}", file_, excerpt(name), columns()));
   }
 
   void take_given_columns() {
     layout_.source = given_column(options_.columns.at(0));
     layout_.target = given_column(options_.columns.at(1));
-    layout_.ragged = layout_.ragged || layout_.separator == blanks;
+    // Between blanks, a last column of prose has any number of words. But if the header is the one
+    // that lacks a field, its names stand above the wrong columns.
+    const bool header_is_short =
+        !names_.empty() && std::ranges::all_of(data_->rows, [&](const Record& row) {
+          return row.fields.size() == layout_.width + 1 && is_integer(row[0]) &&
+                 is_value(row.fields.back());
+        });
+    layout_.ragged = layout_.ragged || (layout_.separator.is(blanks) && !header_is_short);
     if (options_.columns.size() > 2)
       layout_.time = given_column(options_.columns[2]);
     else if (options_.times && header_)
@@ -212,13 +241,31 @@ class LayoutFinder {
     return columns[0];
   }
 
+  /// "From Bank" and "To Bank" are a pair, but the vertices may be the accounts beside them.
+  bool take_paired_columns() {
+    const auto pairs = paired_columns(header_->fields);
+    if (pairs.size() != 1 || !columns_with_role(header_->fields, Role::source).empty() ||
+        !columns_with_role(header_->fields, Role::target).empty()) {
+      return false;
+    }
+    std::tie(layout_.source, layout_.target) = pairs[0];
+    if (IdTable(data_->rows).find_ends({layout_.source, layout_.target}))
+      ask_for_columns("several pairs of columns could be the source and the target");
+    return true;
+  }
+
   void take_named_columns() {
-    layout_.source = named_column(Role::source, "source");
-    layout_.target = named_column(Role::target, "target");
-    if (!options_.times) return;
-    const bool only_a_remark = header_is_comment_ && layout_.source + layout_.target == 1 &&
-                               columns_with_role(header_->fields, Role::time).empty() &&
-                               columns_with_role(header_->fields, Role::weight).empty();
+    if (options_.times && layout_.width > 2 &&
+        !columns_with_role(header_->fields, Role::weight).empty()) {
+      layout_.time = named_column(Role::time, "time");
+    }
+    if (!take_paired_columns()) {
+      layout_.source = named_column(Role::source, "source");
+      layout_.target = named_column(Role::target, "target");
+    }
+    if (!options_.times || layout_.time) return;
+    const bool only_a_remark = layout_.header->is_comment && layout_.source + layout_.target == 1 &&
+                               columns_with_role(header_->fields, Role::time).empty();
     if (only_a_remark || layout_.width == 2)
       take_time_by_position();
     else
@@ -229,32 +276,31 @@ class LayoutFinder {
     // Spreadsheets pad rows with empty fields.
     std::size_t width = layout_.width;
     const auto unused = [&](const Record& row) { return row[width - 1].empty(); };
-    while (width > 2 && std::ranges::all_of(std::span(sample_.rows).subspan(first_row_), unused))
-      --width;
+    while (width > 2 && std::ranges::all_of(data_->rows, unused)) --width;
+    const bool konect = banner_ == Banner::konect;
     if (width == 2) refuse_timed_mode("its rows have two columns");
-    if (konect_ && width == 3) refuse_timed_mode("in a KONECT file the third column is a weight");
-    if (!konect_ && width > 3)
-      ask_for_columns("there is no header to say which column is the time");
-    layout_.time = konect_ ? 3 : 2;
+    if (konect && width == 3) refuse_timed_mode("in a KONECT file the third column is a weight");
+    if (!konect && width > 3) ask_for_columns("there is no header to say which column is the time");
+    layout_.time = konect ? 3 : 2;
   }
 
   /// The first time says whether times are dates. A day past the 12th settles their order.
   void find_time_format() {
-    if (first_row_ == sample_.rows.size()) return;
     TimeFormat& format = layout_.time_format;
-    const auto rows = std::span(sample_.rows).subspan(first_row_);
+    const std::vector<Record>& rows = data_->rows;
     const auto first_row =
         std::ranges::find_if(rows, [&](const Record& row) { return !row[*layout_.time].empty(); });
     const std::string_view first = first_row == rows.end() ? "" : (*first_row)[*layout_.time];
     const bool called_date = header_ && normalized((*header_)[*layout_.time]).ends_with("date");
     format.settled = true;
-    format.dates = is_date(first) && (called_date || !parse_decimal(first));
+    format.dates = is_date(first) && (called_date || format.date_order == DateOrder::year_first ||
+                                      !parse_decimal(first));
     if (!format.dates || parse_date(first, format.date_order)) return;
 
-    RecordReader reader(text_, layout_.separator);
+    RecordReader reader(beginning_.from(layout_.first_data_line), layout_.separator,
+                        layout_.comments);
     try {
       for (Record row; format.date_order == DateOrder::unknown && reader.next(row);) {
-        if (row.line < layout_.first_data_line) continue;
         const bool day_first = parse_date(row[*layout_.time], DateOrder::day_first).has_value();
         const bool month_first = parse_date(row[*layout_.time], DateOrder::month_first).has_value();
         if (day_first != month_first && has_full_year(row[*layout_.time])) {
@@ -267,29 +313,26 @@ class LayoutFinder {
     }
   }
 
-  /// Without one, 24/01/02 could also have the year first.
-  static bool has_full_year(std::string_view date) {
-    date = date.substr(0, date.find_first_of(" T,"));
-    return date.size() - date.find_last_of("/.-") == 5;
-  }
-
-  std::string_view text_;
+  Lines beginning_;
   const std::string& file_;
   const ReadOptions& options_;
+  /// The columns that the user gave by name.
+  std::vector<std::string> names_;
+  Banner banner_;
   Layout layout_;
-  Sample sample_;
-  std::optional<CommentWords> comment_;
+  /// From the file's top, and from its first row of data.
+  Sample top_;
+  std::optional<Sample> data_;
+  std::optional<SplitLine> comment_;
   std::optional<Record> header_;
-  bool header_is_comment_ = false;
-  bool konect_ = false;
-  /// The sample's first row of data.
-  std::size_t first_row_ = 0;
 };
 
 }  // namespace
 
-Layout find_layout(std::string_view text, const std::string& file, const ReadOptions& options) {
-  return LayoutFinder(text, file, options).find();
+Layout find_layout(Lines beginning, const std::string& file, const ReadOptions& options) {
+  Layout layout = LayoutFinder(beginning, file, options).find();
+  if (layout.basis == Basis::position) refuse_other_shapes(beginning, layout, file);
+  return layout;
 }
 
 }  // namespace cycle_enum::io

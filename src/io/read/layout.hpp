@@ -8,20 +8,45 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace cycle_enum::io {
 
-/// What a Matrix Market file promises.
-struct MatrixSize {
-  std::int64_t order = 0;
-  std::int64_t entries = 0;
+/// Who says which columns are the source and the target.
+enum class Basis {
+  /// Nobody: they are taken to be the first two. The data has to bear that out.
+  position,
+  /// A header, or the format that the file declares.
+  file,
+  user
+};
+
+struct Header {
+  std::vector<std::string> names;
+  std::string text;
+  std::int64_t line = 0;
+  bool is_comment = false;
+  /// Nothing but its names tells it from a row.
+  bool looks_like_row = false;
+};
+
+/// How many rows a file says that it has.
+struct Announcement {
+  std::int64_t rows = 0;
+  std::int64_t line = 0;
 };
 
 struct Layout {
-  char separator = blanks;
+  Separator separator = blanks;
+  /// The separator is the user's, so other punctuation is part of the ids.
+  bool separator_is_given = false;
+  /// Among the rows.
+  Comments comments = Comments::all;
+  std::optional<Header> header = {};
   /// Lines before this one are titles, comments or the header.
   std::int64_t first_data_line = 1;
+
+  Basis basis = Basis::position;
   /// Columns from 0. There is no time column unless times are wanted.
   std::size_t source = 0;
   std::size_t target = 1;
@@ -29,16 +54,22 @@ struct Layout {
   /// The fields of the header or the first row. More than that are an error, unless `ragged`.
   std::size_t width = 2;
   bool ragged = false;
-  /// The header's names for the ends, if there is a header.
-  std::string source_name = {};
-  std::string target_name = {};
+  /// The first rows have all their fields, so a last one that does not was cut off.
+  bool rows_are_full = true;
+
   /// Each row stands for both directions.
   bool symmetric = false;
   TimeFormat time_format = {};
-  std::optional<MatrixSize> matrix = {};
+  std::optional<Announcement> announced = {};
+  /// Of a Matrix Market file.
+  std::optional<std::int64_t> matrix_order = {};
+
+  [[nodiscard]] bool is_id(std::size_t column) const {
+    return column == source || column == target;
+  }
 };
 
-/// `text` is the beginning of `file`. Throws where the layout is ambiguous, or lacks a wanted time.
-Layout find_layout(std::string_view text, const std::string& file, const ReadOptions& options);
+/// Throws where the layout of `file` is ambiguous, or lacks a wanted time.
+Layout find_layout(Lines beginning, const std::string& file, const ReadOptions& options);
 
 }  // namespace cycle_enum::io

@@ -2,6 +2,7 @@
 #include <cycle_enum/io/edge_list.hpp>
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/parallel.hpp>
+#include <cycle_enum/io/read/other_formats.hpp>
 #include <cycle_enum/io/read/rows.hpp>
 
 #include <fmt/core.h>
@@ -14,38 +15,34 @@
 namespace cycle_enum::io {
 namespace {
 
-/// The lines that are neither blank nor comments, counted up to `enough`.
-std::size_t count_rows(std::string_view text, std::size_t enough) {
-  std::size_t rows = 0;
-  for (; rows < enough && !text.empty(); text.remove_prefix(text.find('\n') + 1)) {
-    const std::string_view line = trimmed(text.substr(0, text.find('\n')));
-    if (!line.empty() && !is_comment(line)) ++rows;
-  }
-  return rows;
-}
-
-/// The first chunk, and more if it has too few rows to show the layout.
+/// A copy of the first chunk, and of more if that has too few rows to show the layout.
 Chunk read_beginning(TextSource& source) {
-  Chunk beginning;
+  refuse_other_formats(source.name(), source.first_bytes(telling_bytes));
+  Lines lines;
   std::size_t missing_rows = 50;
-  for (Chunk more; missing_rows > 0 && source.next(more);) {
-    missing_rows -= count_rows(more.text, missing_rows);
-    beginning.text += more.text;
-    beginning.lines += more.lines;
-  }
-  return beginning;
+  std::size_t counted = 0;
+  do {
+    lines = source.look_ahead();
+    while (missing_rows > 0 && counted < lines.text.size()) {
+      const std::size_t end = lines.text.find('\n', counted) + 1;
+      const std::string_view line = trimmed(lines.text.substr(counted, end - counted));
+      if (!line.empty() && (!is_marked(line) || is_marked_word(line))) --missing_rows;
+      counted = end;
+    }
+  } while (missing_rows > 0 && !source.at_end());
+  return {std::string(lines.text), lines.first_line};
 }
 
 class Reader {
  public:
   Reader(const std::string& path, const ReadOptions& options)
       : options_(options),
-        source_(path, options.chunk_bytes),
+        source_(path, options),
         beginning_(read_beginning(source_)),
-        layout_(find_layout(beginning_.text, source_.name(), options)) {}
+        layout_(find_layout(beginning_.view(), source_.name(), options)) {}
 
   EdgeList read() {
-    parallel_for(source_.exhausted() ? 1 : static_cast<std::size_t>(thread_count()),
+    parallel_for(source_.at_end() ? 1 : static_cast<std::size_t>(thread_count()),
                  [this](std::size_t) { parse_chunks(); });
     EdgeList list;
     list.timed = options_.times;
@@ -53,17 +50,21 @@ class Reader {
     list.symmetric = layout_.symmetric;
     list.time_format = layout_.time_format;
     list.leading_lines = layout_.first_data_line - 1;
+    if (layout_.header && layout_.time) list.time_column = layout_.header->names[*layout_.time];
+    if (layout_.header && !layout_.header->is_comment) list.header = layout_.header->names;
+    std::vector<RowLikeComment> comments;
     for (const Piece& piece : pieces_) {
       if (piece.error) std::rethrow_exception(piece.error);
       list.counts += piece.rows.counts;
+      comments.insert(comments.end(), piece.rows.comments.begin(), piece.rows.comments.end());
       if (piece.rows.time_format.places > list.time_format.places) {
         list.time_format = piece.rows.time_format;
         finest_line_ = piece.rows.finest_line;
       }
     }
-    check_completeness(list.counts);
     list.names = numbering_.finish();
     join_pieces(list);
+    verify(list, layout_, beginning_.view(), comments, source_.name());
     return list;
   }
 
@@ -78,13 +79,10 @@ class Reader {
   void parse_chunks() {
     Chunk chunk;
     std::unique_lock lock(mutex_);
-    while (!failed_ && (pieces_.empty() || !source_.exhausted())) {
+    while (!failed_) {
       Piece& piece = pieces_.emplace_back();
       try {
-        if (pieces_.size() == 1)
-          chunk = std::move(beginning_);
-        else if (!source_.next(chunk))
-          return;
+        if (!source_.next(chunk, layout_.separator)) return pieces_.pop_back();
         lock.unlock();
         piece.rows = parse_rows(chunk, layout_, source_.name(), options_.lines, numbering_);
         lock.lock();
@@ -97,22 +95,6 @@ class Reader {
         piece.error = std::current_exception();
         failed_ = true;
       }
-    }
-  }
-
-  void check_completeness(const RowCounts& counts) const {
-    const std::string& file = source_.name();
-    if (layout_.matrix && layout_.matrix->entries != counts.rows) {
-      throw FileError(
-          fmt::format("{} {}: line {} announces {} entries, and there are {}", file,
-                      counts.rows < layout_.matrix->entries ? "is truncated" : "is too long",
-                      layout_.first_data_line - 1, layout_.matrix->entries, counts.rows));
-    }
-    if (counts.rows > 0 && counts.rows == counts.without_an_end) {
-      throw FileError(
-          fmt::format("{}: no row has both a source in column {} and a target in column {}; "
-                      "choose others with --columns",
-                      file, layout_.source + 1, layout_.target + 1));
     }
   }
 

@@ -1,7 +1,6 @@
 // What a user, or a task, tells the reader.
 #pragma once
 
-#include <cycle_enum/io/read/text_source.hpp>
 #include <cycle_enum/io/time/date.hpp>
 
 #include <cstdint>
@@ -9,6 +8,8 @@
 #include <vector>
 
 namespace cycle_enum::io {
+
+inline constexpr std::size_t default_chunk_bytes = std::size_t{1} << 20;
 
 struct ReadOptions {
   /// Without it the time column is not even looked at.

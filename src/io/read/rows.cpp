@@ -1,5 +1,6 @@
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/read/rows.hpp>
+#include <cycle_enum/io/read/sample.hpp>
 
 #include <fmt/format.h>
 
@@ -13,7 +14,8 @@ class RowParser {
   RowParser(const Chunk& chunk, const Layout& layout, bool keep_lines)
       : layout_(layout),
         keep_lines_(keep_lines),
-        reader_(data_of(chunk), layout.separator, first_line(chunk)) {
+        ends_abruptly_(chunk.ends_abruptly),
+        reader_(chunk.view().from(layout.first_data_line), layout.separator, layout.comments) {
     rows_.time_format = layout.time_format;
     ends_.keys.reserve(2 * chunk.lines);
     if (layout.time) rows_.times.reserve(chunk.lines);
@@ -42,31 +44,19 @@ class RowParser {
   }
 
  private:
-  [[nodiscard]] std::int64_t first_line(const Chunk& chunk) const {
-    return std::max(chunk.first_line, layout_.first_data_line);
-  }
-
-  [[nodiscard]] std::string_view data_of(const Chunk& chunk) const {
-    std::string_view text = chunk.text;
-    for (auto line = chunk.first_line; line < layout_.first_data_line; ++line) {
-      text.remove_prefix(text.find('\n') + 1);
-    }
-    return text;
-  }
-
   /// In a matrix, 007 is the index 7.
   [[nodiscard]] Id matrix_index(const Id& id) const {
     const Decimal index =
         id.value >= 0 ? Decimal{id.value} : parse_decimal(id.text).value_or(Decimal());
-    if (index.places > 0 || index.digits < 1 || index.digits > layout_.matrix->order) {
+    if (index.places > 0 || index.digits < 1 || index.digits > *layout_.matrix_order) {
       throw BadValue(fmt::format("a row or column of this matrix must be from 1 to {}",
-                                 layout_.matrix->order));
+                                 *layout_.matrix_order));
     }
     return Id(static_cast<std::int64_t>(index.digits));
   }
 
   [[gnu::always_inline]] void add_row(const Id& source, const Id& target, const Decimal& time) {
-    if (layout_.matrix) return add_event(matrix_index(source), matrix_index(target), time);
+    if (layout_.matrix_order) return add_event(matrix_index(source), matrix_index(target), time);
     add_event(source, target, time);
   }
 
@@ -96,69 +86,101 @@ class RowParser {
             {time.digits, time.places});
   }
 
-  /// A row with other columns than the first one has is misread more often than not.
-  void check_width() const {
+  [[noreturn]] void refuse_width(std::string_view advice) const {
+    const bool has_no_header = !layout_.header && layout_.basis != Basis::file;
+    throw BadValue(fmt::format(
+        "the row has {} field{}, but the file began with {}. {}{}", record_.fields.size(),
+        record_.fields.size() == 1 ? "" : "s", layout_.width, advice,
+        has_no_header ? fmt::format(". If line {} is no edge, give --skip-lines {}. An adjacency "
+                                    "list must be written as a row for each edge",
+                                    layout_.first_data_line, layout_.first_data_line)
+                      : ""));
+  }
+
+  /// The last fields may be left out, as spreadsheets do with empty ones.
+  void check_short_row() const {
     const auto& fields = record_.fields;
+    if (ends_abruptly_ && reader_.at_end() && layout_.rows_are_full && fields.size() > 1)
+      refuse_width("The file seems cut off: if it is whole, end it with a line break");
     if (fields.size() <= std::max(layout_.source, layout_.target)) {
-      throw BadValue(fmt::format("expected a source and a target, in columns {} and {}",
-                                 layout_.source + 1, layout_.target + 1));
+      throw BadValue(fmt::format(
+          "expected a source and a target, in columns {} and {}. Use one separator throughout, or "
+          "name it with --separator; pass over lines at the top with --skip-lines{}",
+          layout_.source + 1, layout_.target + 1,
+          layout_.header ? "" : "; write an adjacency list as a row for each edge"));
     }
     // Between blanks no field can be empty, so in a short row all but the first may have moved.
-    if (layout_.separator == blanks && fields.size() < layout_.width &&
-        layout_.source + layout_.target > 1) {
-      throw BadValue(
-          fmt::format("the row has {} fields, but the file began with {}; separate the fields with "
-                      "tabs or commas",
-                      fields.size(), layout_.width));
-    }
-    for (std::size_t column = layout_.width; column < fields.size() && !layout_.ragged; ++column) {
-      if (fields[column].starts_with("# ")) break;
-      if (fields[column].empty()) continue;
-      throw BadValue(
-          fmt::format("the row has {} fields, but the file began with {}; put a field that holds "
-                      "the separator in quotes{}",
-                      fields.size(), layout_.width,
-                      layout_.separator == blanks ? ", or choose the columns with --columns" : ""));
+    if (layout_.separator.is(blanks) && layout_.source + layout_.target > 1)
+      refuse_width("Separate the fields with tabs or commas");
+    for (const std::size_t column : {layout_.source, layout_.target}) {
+      if (!record_.is_quoted(column) && !layout_.separator_is_given &&
+          fields[column].find_first_of("\t;,|") != std::string_view::npos) {
+        refuse_width("It seems to mix separators: use one throughout, or name it with --separator");
+      }
     }
   }
 
-  /// As "1," in a row "1, 2" among rows with spaces.
-  void check_separator(std::string_view id) const {
-    if (layout_.separator != blanks ||
-        id.find_first_not_of("0123456789,;") != std::string_view::npos || is_integer(id) ||
-        record_.text.find('"') != std::string_view::npos)
-      return;
-    throw BadValue(fmt::format(
-        "the file mixes separators: use one throughout or, if {} is an id, put it in quotes",
-        excerpt(id)));
+  /// Returns whether anything stands past the last column.
+  [[nodiscard]] bool check_long_row() const {
+    const auto& fields = record_.fields;
+    const auto more = std::find_if_not(fields.begin() + std::ptrdiff_t(layout_.width), fields.end(),
+                                       [](std::string_view field) { return field.empty(); });
+    if (more == fields.end()) return false;
+    if (layout_.ragged || more->starts_with("# ")) return true;
+    refuse_width(layout_.separator.is(blanks) && layout_.basis != Basis::user
+                     ? "Put a field that holds the separator in quotes, or choose with --columns"
+                     : "Put a field that holds the separator in quotes, and name every column");
+  }
+
+  /// Files that were joined with cat repeat it. Two names alone may be an edge, if in other quotes.
+  [[nodiscard]] bool repeats_header() const {
+    const std::optional<Header>& header = layout_.header;
+    return header && (record_.text == header->text ||
+                      (layout_.width > 2 && std::ranges::equal(record_.fields, header->names)));
+  }
+
+  void add_comment() {
+    ++rows_.counts.comments;
+    if (SplitLine(record_.text, record_.line, layout_.separator).record().fields.size() ==
+        layout_.width) {
+      rows_.comments.push_back({std::string(record_.text), record_.line});
+    }
   }
 
   void add_record() {
     RowCounts& counts = rows_.counts;
-    const std::string_view source = record_[layout_.source];
-    const std::string_view target = record_[layout_.target];
-    if (record_.is_comment()) {
-      ++counts.comments;
-      return;
-    }
-    if (!source.empty() && source == layout_.source_name && target == layout_.target_name) {
+    if (record_.is_comment()) return add_comment();
+    if (repeats_header()) {
       ++counts.repeated_headers;
       return;
     }
     ++counts.rows;
-    check_width();
+    if (record_.fields.size() < layout_.width) check_short_row();
+    if ((record_.fields.size() > layout_.width && check_long_row()) || record_.has_remark)
+      ++counts.with_remarks;
+    const std::string_view source = record_[layout_.source];
+    const std::string_view target = record_[layout_.target];
     if (source.empty() || target.empty()) {
       if (counts.without_an_end++ == 0) counts.first_line_without_an_end = record_.line;
       return;
     }
-    check_separator(source);
-    check_separator(target);
+    if (layout_.separator.is(blanks) && !layout_.separator_is_given) check_ids();
     add_row(Id(source), Id(target),
             layout_.time ? rows_.time_format.parse(record_[*layout_.time]) : Decimal());
   }
 
+  void check_ids() const {
+    try {
+      check_id_between_blanks(record_, layout_.source);
+      check_id_between_blanks(record_, layout_.target);
+    } catch (const BadValue& error) {
+      throw BadValue(std::string(error.what()) + ". See also --separator and --columns");
+    }
+  }
+
   const Layout& layout_;
   bool keep_lines_;
+  bool ends_abruptly_;
   RecordReader reader_;
   Record record_;
   Rows rows_;

@@ -5,6 +5,7 @@
 #include <cycle_enum/io/numbering.hpp>
 #include <cycle_enum/io/read/layout.hpp>
 #include <cycle_enum/io/read/text_source.hpp>
+#include <cycle_enum/io/read/verify.hpp>
 
 #include <cstdint>
 #include <string>
@@ -21,6 +22,7 @@ struct Rows {
   TimeFormat time_format;
   std::int64_t finest_line = 0;
   RowCounts counts;
+  std::vector<RowLikeComment> comments;
 };
 
 /// Throws FileError at the first bad row.

@@ -1,20 +1,18 @@
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/read/column_names.hpp>
+#include <cycle_enum/io/read/overlap.hpp>
 #include <cycle_enum/io/read/sample.hpp>
 #include <cycle_enum/io/time/date.hpp>
 #include <cycle_enum/io/vertex_names.hpp>
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
 namespace cycle_enum::io {
 namespace {
 
-constexpr std::size_t sample_rows = 100;
 constexpr std::size_t most_titles = 20;
-
-std::size_t filled_fields(const Record& row) {
-  return row.fields.size() - static_cast<std::size_t>(std::ranges::count(row.fields, ""));
-}
 
 /// As "1 2" in the line "1 2<tab>30" or "1 2 0,5": then the separator is not the one tried.
 bool holds_two_ids(std::string_view field) {
@@ -24,26 +22,31 @@ bool holds_two_ids(std::string_view field) {
   return is_integer(field.substr(0, gap)) && is_integer(rest.substr(0, rest.find_first_of(" \t")));
 }
 
-/// Whether `separator` cuts the later half of the sample, which has no titles, into plausible rows.
-bool separates(std::string_view text, char separator) {
-  const Sample sample(text, separator);
+/// What speaks for a separator, from the least to the most.
+enum class Evidence { none, splits_the_rows, gives_shared_ids, gives_the_header };
+
+Evidence weigh(Lines lines, char separator, std::span<const std::string> names) {
+  const Sample sample(lines, separator);
+  // The later half has no titles.
   const auto rows = std::span(sample.rows).subspan(sample.rows.size() / 2);
-  const auto mostly = [&](auto holds) {
-    return 2 * static_cast<std::size_t>(std::ranges::count_if(rows, holds)) > rows.size();
+  if (rows.empty() || mostly(rows, [](const Record& row) { return row.fields.size() < 2; }))
+    return Evidence::none;
+  const auto have_width = [&](std::size_t width) {
+    return mostly(rows, [&](const Record& row) { return row.fields.size() == width; });
   };
-  if (rows.empty() || mostly([](const Record& row) { return row.fields.size() < 2; })) return false;
-  if (std::ranges::any_of(sample.rows,
-                          [](const Record& row) { return has_names(row.fields, {}); })) {
-    return true;
-  }
+  // At blanks, a title like "From here to there" has the names too.
+  const auto header = sample.named_header(names);
+  if (header && (separator != blanks || have_width(sample.rows[*header].fields.size())))
+    return Evidence::gives_the_header;
+  if (have_width(rows[0].fields.size()) && IdTable(sample.rows, 2).overlap(0, 1).is_wide())
+    return Evidence::gives_shared_ids;
   // Tabs that align columns leave empty fields.
-  if (separator == '\t' &&
-      mostly([](const Record& row) { return row[0].empty() || row[1].empty(); })) {
-    return false;
-  }
-  return !mostly([](const Record& row) {
-    return holds_two_ids(row[0]) || holds_two_ids(row[1]);
-  }) && (rows.size() > 2 || rows.back().fields.size() >= 2);
+  const auto misfits = [&](const Record& row) {
+    return holds_two_ids(row[0]) || holds_two_ids(row[1]) ||
+           (separator == '\t' && (row[0].empty() || row[1].empty()));
+  };
+  const bool splits = !mostly(rows, misfits) && (rows.size() > 2 || rows.back().fields.size() >= 2);
+  return splits ? Evidence::splits_the_rows : Evidence::none;
 }
 
 }  // namespace
@@ -52,26 +55,49 @@ bool is_value(std::string_view field) {
   return is_integer(field) || parse_decimal(field) || is_date(field);
 }
 
-char find_separator(std::string_view text) {
-  // A file that has two of these uses the later one inside its fields.
-  for (const char separator : {'\t', ';', ',', '|'}) {
-    if (separates(text, separator)) return separator;
-  }
-  return blanks;
+std::size_t filled_fields(const Record& row) {
+  return row.fields.size() - static_cast<std::size_t>(std::ranges::count(row.fields, ""));
 }
 
 bool has_names(std::span<const std::string_view> fields, std::span<const std::string> names) {
   if (names.empty()) {
-    return !columns_with_role(fields, Role::source).empty() &&
-           !columns_with_role(fields, Role::target).empty();
+    return (!columns_with_role(fields, Role::source).empty() &&
+            !columns_with_role(fields, Role::target).empty()) ||
+           !paired_columns(fields).empty();
   }
   return std::ranges::none_of(
       names, [&](const auto& name) { return columns_named(fields, name).empty(); });
 }
 
-Sample::Sample(std::string_view text, char separator) : reader_(text, separator) {
+std::string list_columns(const Record& row) {
+  std::string list = fmt::format("Line {} has these columns:", row.line);
+  for (std::size_t column = 0; column < std::min<std::size_t>(row.fields.size(), 60); ++column)
+    list += fmt::format("\n  {:>2}  {}", column + 1, excerpt(row[column]));
+  return list;
+}
+
+char find_separator(Lines lines, std::span<const std::string> names) {
+  char best = blanks;
+  Evidence strongest = Evidence::none;
+  // Between equals the earlier wins: a file that has two uses the later one inside its fields.
+  for (const char separator : usual_separators) {
+    if (separator == blanks && best == blanks) break;
+    const Evidence evidence = weigh(lines, separator, names);
+    if (evidence <= strongest) continue;
+    best = separator;
+    strongest = evidence;
+  }
+  return best;
+}
+
+std::string_view after_marks(std::string_view comment) {
+  return trimmed(comment.substr(std::min(comment.find_first_not_of("#%"), comment.size())));
+}
+
+Sample::Sample(Lines lines, const Separator& separator, Comments which, std::size_t most_rows)
+    : reader_(lines, separator, which) {
   try {
-    for (Record record; rows.size() < sample_rows && reader_.next(record);) {
+    for (Record record; rows.size() < most_rows && reader_.next(record);) {
       if (!record.is_comment())
         rows.push_back(record);
       else if (rows.empty())
@@ -84,10 +110,8 @@ Sample::Sample(std::string_view text, char separator) : reader_(text, separator)
 }
 
 bool Sample::holds_values(std::size_t column, std::size_t first_row) const {
-  const auto below = std::span(rows).subspan(first_row);
-  const auto values =
-      std::ranges::count_if(below, [&](const Record& row) { return is_value(row[column]); });
-  return 2 * static_cast<std::size_t>(values) > below.size();
+  return mostly(std::span(rows).subspan(first_row),
+                [&](const Record& row) { return is_value(row[column]); });
 }
 
 std::optional<std::size_t> Sample::named_header(std::span<const std::string> names) const {
@@ -127,6 +151,11 @@ bool Sample::stands_out_as_header(std::size_t row) const {
     };
     if (other.text != header.text && (shared(header[0]) || shared(header[1]))) return false;
   }
+  return has_word_above_values(row);
+}
+
+bool Sample::has_word_above_values(std::size_t row) const {
+  const Record& header = rows[row];
   for (std::size_t column = 0; column < header.fields.size(); ++column) {
     if (!header[column].empty() && !is_value(header[column]) && holds_values(column, row + 1))
       return true;

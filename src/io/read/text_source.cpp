@@ -2,106 +2,219 @@
 #include <cycle_enum/io/read/text_source.hpp>
 
 #include <fmt/core.h>
-#include <unistd.h>
-#include <zlib.h>
+#include <iconv.h>
 
 #include <algorithm>
-#include <string_view>
+#include <cerrno>
+#include <locale>
+#include <utility>
 
 namespace cycle_enum::io {
 namespace {
 
-/// std::count with byte-wide sums, which vectorises several times better.
-std::int64_t occurrences(std::string_view text, char wanted) {
+constexpr std::size_t npos = std::string_view::npos;
+
+bool is_ascii_text(char c) { return static_cast<signed char>(c) > 0; }
+
+/// What one pass over whole lines finds.
+struct Census {
+  std::int64_t newlines = 0;
+  bool has_lone_return = false;
+  bool is_ascii = true;
+};
+
+/// With byte-wide sums over a fixed stride, which vectorise well. It looks at the byte after
+/// `text`, which must be part of a std::string.
+Census take_census(std::string_view text) {
   constexpr std::size_t stride = 192;
-  std::int64_t total = 0;
-  for (; text.size() >= stride; text.remove_prefix(stride)) {
-    unsigned char found = 0;
-    for (std::size_t i = 0; i < stride; ++i) found += text[i] == wanted ? 1 : 0;
-    total += found;
-  }
-  return total + std::ranges::count(text, wanted);
+  Census census;
+  const auto add = [&](const char* at, std::size_t size) {
+    unsigned char newlines = 0;
+    unsigned char lone_returns = 0;
+    unsigned char ascii = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+      newlines += at[i] == '\n' ? 1 : 0;
+      lone_returns += static_cast<int>(at[i] == '\r') & static_cast<int>(at[i + 1] != '\n');
+      ascii += is_ascii_text(at[i]) ? 1 : 0;
+    }
+    census.newlines += newlines;
+    census.has_lone_return = census.has_lone_return || lone_returns > 0;
+    census.is_ascii = census.is_ascii && ascii == size;
+  };
+  for (; text.size() >= stride; text.remove_prefix(stride)) add(text.data(), stride);
+  add(text.data(), text.size());
+  return census;
 }
 
-/// The length of the longest run of whole lines with an even number of quotes, or 0.
-std::size_t balanced_prefix(std::string_view text) {
-  std::size_t end = text.rfind('\n') + 1;
-  std::int64_t quotes = occurrences(text.substr(0, end), '"');
-  while (quotes % 2 != 0) {
-    const std::size_t line = text.substr(0, end - 1).rfind('\n') + 1;
-    quotes -= occurrences(text.substr(line, end - line), '"');
-    end = line;
+/// The length of the whole lines. More CRs and an LF may still follow a CR at the very end.
+std::size_t whole_lines(std::string_view text) {
+  return text.substr(0, text.find_last_not_of('\r') + 1).find_last_of("\r\n") + 1;
+}
+
+/// Makes an LF of each CR that ends a line by itself. Python on Windows ends lines with CR CR LF.
+void mend_line_ends(std::string& text, std::size_t begin, std::size_t end) {
+  for (std::size_t at = begin; (at = text.find('\r', at)) < end;) {
+    const std::size_t after = std::min(text.find_first_not_of('\r', at), text.size());
+    if (text[after] != '\n') std::fill(&text[at], &text[after], '\n');
+    at = after;
   }
-  return end;
+}
+
+std::shared_ptr<void> open_decoder(const std::string& encoding) {
+  if (encoding.empty()) return nullptr;
+  iconv_t decoder = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(decoder) == -1) {
+    throw UsageError(fmt::format("--encoding: {} is none of those that iconv -l lists, such as {}",
+                                 excerpt(encoding), "windows-1252 or utf-16"));
+  }
+  return {decoder, iconv_close};
 }
 
 }  // namespace
 
-std::string display_name(const std::string& path) { return path == "-" ? "standard input" : path; }
-
-TextSource::TextSource(const std::string& path, std::size_t chunk_bytes)
-    : name_(display_name(path)),
-      chunk_bytes_(chunk_bytes),
-      file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
-  if (!file_) throw system_error("open", name_);
-  gzbuffer(file_.get(), 1U << 16);
+std::size_t find_non_text(std::string_view bytes) {
+  using Utf8 = std::codecvt<char32_t, char8_t, std::mbstate_t>;
+  const Utf8& utf8 = std::use_facet<Utf8>(std::locale::classic());
+  const char* const end = bytes.data() + bytes.size();
+  // All the bytes of a long character are past ASCII, so each run of those is checked by itself.
+  for (const char* at = bytes.data(); (at = std::find_if_not(at, end, is_ascii_text)) != end;) {
+    const auto size = std::find_if(at, end, [](char c) { return (c & 0x80) == 0; }) - at;
+    const auto* run = reinterpret_cast<const char8_t*>(at);
+    std::mbstate_t state{};
+    const int valid = utf8.length(state, run, run + size, bytes.size());
+    if (valid == 0) return static_cast<std::size_t>(at - bytes.data());
+    at += valid;
+  }
+  return npos;
 }
 
-void TextSource::append_block(std::string& text) {
-  const std::size_t before = text.size();
-  // In steps, so that a small file does not pay for clearing a whole chunk.
-  const auto step = static_cast<unsigned>(std::min(chunk_bytes_, std::size_t{1} << 17));
-  while (!at_end_ && text.size() < before + chunk_bytes_) {
-    const std::size_t filled = text.size();
-    text.resize(filled + step);
-    const int read = gzread(file_.get(), &text[filled], step);
-    int status = Z_OK;
-    gzerror(file_.get(), &status);
-    if (status == Z_ERRNO) throw system_error("read", name_);
-    if (status != Z_OK) {
-      throw FileError(fmt::format("{}: the gzip data is {}; download or compress it again", name_,
-                                  status == Z_BUF_ERROR ? "truncated" : "corrupt"));
+TextSource::TextSource(const std::string& path, const ReadOptions& options)
+    : bytes_(open_bytes(path)),
+      chunk_bytes_(options.chunk_bytes),
+      encoding_(options.encoding),
+      decoder_(open_decoder(encoding_)) {
+  skip_lines(options.skip_lines);
+}
+
+std::string_view TextSource::first_bytes(std::size_t count) {
+  append_bytes(count - std::min(count, text_.size()));
+  return std::string_view(text_).substr(0, count);
+}
+
+std::int64_t TextSource::line_of(std::size_t at) const {
+  std::string before = text_.substr(0, at);
+  mend_line_ends(before, 0, before.size());
+  return first_line_ + take_census(before).newlines;
+}
+
+void TextSource::refuse_encoding(std::size_t at) const {
+  throw FileError(fmt::format(
+      "{}, line {}: this is not {} text. Name the encoding with --encoding: on Windows it is often "
+      "windows-1252 or UTF-16",
+      name(), line_of(at), encoding_.empty() ? "UTF-8" : encoding_));
+}
+
+std::string_view TextSource::next_block() {
+  if (!decoder_) return bytes_->next();
+  for (decoded_.clear(); decoded_.empty();) {
+    const std::string_view block = bytes_->next();
+    if (block.empty() && encoded_.empty()) break;
+    encoded_ += block;
+    // No byte becomes more than one character, and that has at most four bytes.
+    decoded_.resize(4 * encoded_.size());
+    char* in = encoded_.data();
+    char* out = decoded_.data();
+    std::size_t in_left = encoded_.size();
+    std::size_t out_left = decoded_.size();
+    const bool stopped = iconv(decoder_.get(), &in, &in_left, &out, &out_left) == std::size_t(-1);
+    const bool invalid = stopped && errno != E2BIG && (errno != EINVAL || block.empty());
+    encoded_.erase(0, encoded_.size() - in_left);
+    decoded_.resize(decoded_.size() - out_left);
+    if (invalid) refuse_encoding((text_ += decoded_).size());
+  }
+  return decoded_;
+}
+
+void TextSource::append_bytes(std::size_t count) {
+  while (count > 0 && !at_end_) {
+    if (pending_.empty()) pending_ = next_block();
+    at_end_ = pending_.empty();
+    const std::string_view part = pending_.substr(0, count);
+    text_ += part;
+    pending_.remove_prefix(part.size());
+    count -= part.size();
+  }
+}
+
+/// Before any check, so that whatever stands in the way can be skipped.
+void TextSource::skip_lines(std::int64_t count) {
+  while (first_line_ <= count) {
+    if (at_end_) {
+      if (!text_.empty()) ++first_line_;
+      if (first_line_ > count) return text_.clear();
+      throw UsageError(
+          fmt::format("--skip-lines {}: {} ends after line {}", count, name(), first_line_ - 1));
     }
-    text.resize(filled + static_cast<std::size_t>(read));
-    at_end_ = static_cast<unsigned>(read) < step;
+    append_bytes(std::max(chunk_bytes_, text_.size()));
+    mend_line_ends(text_, 0, at_end_ ? text_.size() : whole_lines(text_));
+    std::size_t skipped = 0;
+    for (std::size_t end = 0; first_line_ <= count && (end = text_.find('\n', skipped)) != npos;) {
+      skipped = end + 1;
+      ++first_line_;
+    }
+    text_.erase(0, skipped);
   }
-  if (text.find('\0', before) != std::string::npos) {
-    throw FileError(name_ + " is not UTF-8 text (UTF-16, a spreadsheet or an archive, perhaps): " +
-                    "save it as CSV in UTF-8, plain or gzipped");
-  }
-  if (next_line_ == 1 && text.find('\n') == std::string::npos) {
-    lines_end_with_cr_ = lines_end_with_cr_ || text.find('\r') < text.size() - 1;
-  }
-  if (lines_end_with_cr_) std::ranges::replace(text, '\r', '\n');
 }
 
-bool TextSource::next(Chunk& chunk) {
-  std::string& text = chunk.text;
-  text.assign(rest_);
+void TextSource::check_new_lines() {
+  if (at_end_ && !text_.empty() && text_.back() != '\n') {
+    ends_abruptly_ = text_.back() != '\r';
+    text_ += '\n';
+  }
+  const std::string_view fresh = std::string_view(text_).substr(checked_);
+  const std::string_view lines = fresh.substr(0, whole_lines(fresh));
+  Census census = take_census(lines);
+  if (census.has_lone_return) {
+    mend_line_ends(text_, checked_, checked_ + lines.size());
+    census = take_census(lines);
+  }
+  if (const std::size_t at = census.is_ascii ? npos : find_non_text(lines); at != npos)
+    refuse_encoding(checked_ + at);
+  if (lines.empty() && fresh.size() > max_line_bytes) {
+    throw error_at(name(), first_line_ + checked_lines_, fresh,
+                   fmt::format("the line is longer than {} MiB", max_line_bytes >> 20));
+  }
+  checked_ += lines.size();
+  checked_lines_ += census.newlines;
+}
+
+Lines TextSource::look_ahead() {
+  append_bytes(chunk_bytes_);
+  if (at_end_ && !std::exchange(end_is_checked_, true)) bytes_->check_nothing_follows();
+  check_new_lines();
+  return {std::string_view(text_).substr(0, checked_), first_line_};
+}
+
+bool TextSource::next(Chunk& chunk, const Separator& separator) {
   std::size_t end = 0;
-  while (end == 0 && !at_end_) {
-    append_block(text);
-    end = balanced_prefix(text);
-    if (end == 0 && text.size() > max_line_bytes) {
-      // A quote that stays open for so long is a stray one, as in 5" or in a comment.
-      end = text.rfind('\n') + 1;
-      if (end == 0) {
-        throw error_at(name_, next_line_, text,
-                       fmt::format("the line is longer than {} MiB", max_line_bytes >> 20));
-      }
-    }
-  }
-  if (at_end_) {
-    if (!text.empty() && text.back() != '\n') text += '\n';
-    end = text.size();
-  }
-  rest_.assign(text, end);
-  text.resize(end);
-  chunk.first_line = next_line_;
-  const std::int64_t lines = occurrences(text, '\n');
-  chunk.lines = static_cast<std::size_t>(lines);
-  next_line_ += lines;
-  return !text.empty();
+  do {
+    const std::string_view lines = look_ahead().text;
+    end = at_end_ ? lines.size() : whole_records(lines, separator);
+    // A quote that stays open for so long is in a comment, or the parser will report it.
+    if (end == 0 && lines.size() > max_line_bytes) end = lines.size();
+  } while (end == 0 && !at_end_);
+
+  const std::int64_t later_lines = take_census({&text_[end], checked_ - end}).newlines;
+  std::swap(chunk.text, text_);
+  text_.assign(chunk.text, end);
+  chunk.text.resize(end);
+  chunk.first_line = first_line_;
+  chunk.lines = static_cast<std::size_t>(checked_lines_ - later_lines);
+  chunk.ends_abruptly = ends_abruptly_;
+  first_line_ += checked_lines_ - later_lines;
+  checked_ -= end;
+  checked_lines_ = later_lines;
+  return end > 0;
 }
 
 }  // namespace cycle_enum::io

@@ -1,48 +1,79 @@
-// A file or a pipe, gzipped or not, cut into chunks of whole records that parse independently.
+// A file or a pipe as UTF-8 text, cut into chunks of whole records that parse independently.
 #pragma once
+
+#include <cycle_enum/io/read/byte_source.hpp>
+#include <cycle_enum/io/read/read_options.hpp>
+#include <cycle_enum/io/read/records.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
-
-struct gzFile_s;
+#include <string_view>
 
 namespace cycle_enum::io {
 
 inline constexpr std::size_t max_line_bytes = std::size_t{16} << 20;
-inline constexpr std::size_t default_chunk_bytes = std::size_t{1} << 20;
 
-/// What messages call the file at `path`, where "-" is standard input.
-std::string display_name(const std::string& path);
+/// Where the first byte is that is zero or no UTF-8, or npos.
+std::size_t find_non_text(std::string_view bytes);
 
 struct Chunk {
   /// Ends with a newline.
   std::string text;
   std::int64_t first_line = 1;
   std::size_t lines = 0;
+  /// The file ends here, and that newline is not its own.
+  bool ends_abruptly = false;
+
+  [[nodiscard]] Lines view() const { return {text, first_line}; }
 };
 
 class TextSource {
  public:
-  explicit TextSource(const std::string& path, std::size_t chunk_bytes = default_chunk_bytes);
+  /// Of the options it takes the encoding, the lines to skip and the size of a chunk.
+  explicit TextSource(const std::string& path, const ReadOptions& options = {});
 
-  /// Overwrites `chunk`, reusing its memory. Returns false at the end.
-  bool next(Chunk& chunk);
-  [[nodiscard]] bool exhausted() const { return at_end_; }
-  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Up to `count` bytes from the start, which need not be text. Only before the calls below.
+  std::string_view first_bytes(std::size_t count);
+  /// Reads a chunk's worth more, and shows all the lines that next() has not handed out.
+  Lines look_ahead();
+  /// Overwrites `chunk`, reusing its memory. Returns false at the end. The separator tells the
+  /// quotes that open a field from stray ones.
+  bool next(Chunk& chunk, const Separator& separator = ',');
+
+  /// Whether the file has no more than look_ahead() has shown and next() has handed out.
+  [[nodiscard]] bool at_end() const { return at_end_; }
+  [[nodiscard]] const std::string& name() const { return bytes_->name(); }
 
  private:
-  void append_block(std::string& text);
+  void append_bytes(std::size_t count);
+  std::string_view next_block();
+  void skip_lines(std::int64_t count);
+  void check_new_lines();
+  /// The number of the line that holds text_[at].
+  [[nodiscard]] std::int64_t line_of(std::size_t at) const;
+  [[noreturn]] void refuse_encoding(std::size_t at) const;
 
-  std::string name_;
+  std::unique_ptr<ByteSource> bytes_;
   std::size_t chunk_bytes_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
-  /// What the last chunk left over.
-  std::string rest_;
-  std::int64_t next_line_ = 1;
+  std::string encoding_;
+  /// iconv's state, unless the file is UTF-8 already.
+  std::shared_ptr<void> decoder_;
+  /// The decoder's input, where half a character waits for the next block, and its output.
+  std::string encoded_;
+  std::string decoded_;
+  /// The end of the last block, which is not in `text_` yet.
+  std::string_view pending_;
+
+  /// What has not been handed out. It begins with `checked_` bytes of whole lines.
+  std::string text_;
+  std::size_t checked_ = 0;
+  std::int64_t checked_lines_ = 0;
+  std::int64_t first_line_ = 1;
   bool at_end_ = false;
-  bool lines_end_with_cr_ = false;
+  bool end_is_checked_ = false;
+  bool ends_abruptly_ = false;
 };
 
 }  // namespace cycle_enum::io

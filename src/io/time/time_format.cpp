@@ -55,7 +55,8 @@ Decimal TimeFormat::parse(std::string_view text) const {
   if (dates) {
     if (const auto date = parse_date(text, date_order)) return *date;
     if (date_order == DateOrder::unknown && is_date(text)) {
-      refuse(text, "may have the day or the month first: add --date-order dmy or --date-order mdy");
+      refuse(text,
+             "may have the day, the month or the year first: add --date-order dmy, mdy or ymd");
     }
     refuse(text, "is not a valid date in this file's form; 2024-01-31 17:30:00+01:00 always is");
   }

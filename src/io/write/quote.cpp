@@ -1,7 +1,6 @@
 #include <cycle_enum/io/decimal.hpp>
 #include <cycle_enum/io/write/quote.hpp>
 
-#include <csv.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -20,11 +19,10 @@ std::string quote_json(std::string_view text) {
 }
 
 std::string quote_csv(std::string_view text, char guard) {
-  std::string field(text);
-  if (text.find_first_of("=+-@") == 0 && !parse_decimal(text)) field.insert(0, 1, guard);
-  std::string quoted(2 * field.size() + 2, '\0');
-  quoted.resize(csv_write(quoted.data(), quoted.size(), field.data(), field.size()));
-  return quoted;
+  std::string quoted = "\"";
+  if (text.find_first_of("=+-@") == 0 && !parse_decimal(text)) quoted += guard;
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
 }
 
 /// Graphviz reads backslash escapes and XML entities in a label.

@@ -1,0 +1,173 @@
+#include <cycle_enum/io/numbering.hpp>
+#include <cycle_enum/io/read/overlap.hpp>
+#include <cycle_enum/io/read/sample.hpp>
+#include <cycle_enum/io/read/shapes.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace cycle_enum::io {
+namespace {
+
+using Ids = std::unordered_set<std::string_view>;
+
+/// Whether the rows, from the column `first` on, are a square of numbers or the top of one.
+bool is_matrix(std::span<const Record> rows, std::size_t first, bool labelled) {
+  constexpr std::size_t top_of_a_large_one = 40;
+  const std::size_t order = rows[0].fields.size() - first;
+  if (rows.size() > order || rows.size() < std::min(order, top_of_a_large_one)) return false;
+  // Any two edges are a square, and so are three with their times.
+  if (order < (labelled ? 2 : 3)) return false;
+  const bool may_be_edges = order <= 3;
+  const auto value = [&](std::size_t row, std::size_t column) {
+    const std::string_view cell = rows[row][first + column];
+    return cell.empty() ? Decimal() : parse_decimal(cell);
+  };
+  std::size_t zeros = 0;
+  std::size_t ones = 0;
+  bool constant_diagonal = true;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (rows[row].fields.size() != first + order) return false;
+    for (std::size_t column = 0; column < order; ++column) {
+      const std::optional<Decimal> cell = value(row, column);
+      if (!cell) return false;
+      zeros += *cell == Decimal{0} ? 1 : 0;
+      ones += *cell == Decimal{1} ? 1 : 0;
+    }
+    constant_diagonal &= value(row, row) == (may_be_edges ? Decimal() : value(0, 0));
+  }
+  const std::size_t cells = rows.size() * order;
+  return constant_diagonal || zeros + ones == cells || (!may_be_edges && 2 * zeros >= cells);
+}
+
+/// Whether a column's fields count upwards by one.
+bool counts_up(std::span<const Record> rows, std::size_t column) {
+  const auto first = plain_integer(rows[0][column]);
+  for (std::size_t row = 0; first && row < rows.size(); ++row) {
+    if (plain_integer(rows[row][column]) != *first + std::int64_t(row)) return false;
+  }
+  return first.has_value();
+}
+
+bool labels_columns(const Record& row) {
+  const std::string_view last = row.fields.back();
+  if (!is_value(last)) return true;
+  // pandas numbers the columns from 0, and other programs from 1.
+  const auto count = std::int64_t(filled_fields(row));
+  const std::int64_t number = plain_integer(last).value_or(-1);
+  return count == 1 || ((number == count || number == count - 1) &&
+                        Ids(row.fields.begin(), row.fields.end()).size() == row.fields.size() &&
+                        plain_integer(row[row.fields.size() - 2]) == number - 1);
+}
+
+/// A vertex and its neighbours: the row's fields or, as in "a;b,c", the words of its second one.
+std::vector<std::string_view> as_adjacency(const Record& row) {
+  std::vector<std::string_view> ids = bare_words(row[0]);
+  const bool has_list = ids.size() == 1 && filled_fields(row) == 2;
+  if (ids.size() != 1) ids = {row[0]};
+  for (const std::string_view field : std::span(row.fields).subspan(1)) {
+    const std::vector<std::string_view> words = bare_words(field);
+    if (has_list || words.size() <= 1)
+      ids.insert(ids.end(), words.begin(), words.end());
+    else
+      ids.push_back(field);
+  }
+  return ids;
+}
+
+/// Each vertex has one row, and rows go on with vertices that have rows of their own.
+bool is_adjacency_list(std::span<const Record> rows) {
+  std::vector<std::vector<std::string_view>> lists;
+  Ids heads;
+  for (const Record& row : rows) {
+    const auto& ids = lists.emplace_back(as_adjacency(row));
+    if (!heads.insert(ids[0]).second) return false;
+  }
+  std::vector<std::string_view> further;
+  bool even = true;
+  bool second_is_head = false;
+  bool repeats = false;
+  for (const auto& ids : lists) {
+    if (ids.size() > 2) further.insert(further.end(), ids.begin() + 2, ids.end());
+    second_is_head = second_is_head || (ids.size() > 1 && heads.contains(ids[1]));
+    even = even && ids.size() == lists[0].size();
+    repeats = repeats || Ids(ids.begin(), ids.end()).size() < ids.size();
+  }
+  const auto is_head = [&](std::string_view id) { return heads.contains(id); };
+  // Times and weights are small numbers too. Those repeat a row's ids, or fill one column evenly.
+  if (mostly(further, is_value) && (repeats || (even && lists[0].size() == 3))) return false;
+  return even ? second_is_head && mostly(further, is_head) : std::ranges::any_of(further, is_head);
+}
+
+/// A path or a ring counts up as well, so the next two columns must make the likelier graph: one
+/// whose sources repeat or, in a short table, the only one with a cycle.
+bool begins_with_row_numbers(std::span<const Record> rows, const Separator& separator) {
+  constexpr std::size_t more_than_chance = 20;
+  if (rows[0].fields.size() < 3 || !counts_up(rows, 0)) return false;
+  const IdTable table(rows, 3);
+  const Overlap next_two = table.overlap(1, 2);
+  if (!next_two.is_wide()) return false;
+  if (rows.size() >= more_than_chance && 4 * next_two.sources < 3 * rows.size()) return true;
+  return !separator.is(blanks) && next_two.has_cycle && !table.overlap(0, 1).has_cycle;
+}
+
+}  // namespace
+
+std::vector<std::string_view> bare_words(std::string_view text) {
+  constexpr std::string_view punctuation = "()[]{}'\":<=";
+  std::vector<std::string_view> words;
+  for (std::size_t end = 0; !text.empty(); text.remove_prefix(std::min(end + 1, text.size()))) {
+    end = std::min(text.find_first_of(" \t,;|>"), text.size());
+    std::string_view word = text.substr(0, end);
+    if (text.substr(end).starts_with('>')) word = word.substr(0, word.find_last_not_of('-') + 1);
+    word = word.substr(0, word.find_last_not_of(punctuation) + 1);
+    if (word.find_first_not_of('-') == std::string_view::npos) continue;
+    word.remove_prefix(word.find_first_not_of(punctuation));
+    if (word.ends_with(".0") && is_integer(word.substr(0, word.size() - 2))) word.remove_suffix(2);
+    words.push_back(word);
+  }
+  return words;
+}
+
+FileError doubt_of_guess(const std::string& file, std::string_view why, const Record& row,
+                         bool timed) {
+  return FileError{fmt::format("{}: {}. To read it as it is, give --columns {}. {}", file, why,
+                               timed ? "1,2,3" : "1,2", list_columns(row))};
+}
+
+void refuse_adjacency_matrix(std::span<const Record> rows, const std::string& file, bool timed) {
+  const auto below = rows.subspan(1);
+  const bool has_top = !below.empty() && labels_columns(rows[0]);
+  const bool has_side = !is_value(rows.back()[0]);
+  // With times, a square of three is three events.
+  const bool found = (has_top && (is_matrix(below, 0, false) || is_matrix(below, 1, true))) ||
+                     (has_side ? is_matrix(rows, 1, false)
+                               : (!timed || rows.size() > 3) && is_matrix(rows, 0, false));
+  if (!found) return;
+  throw doubt_of_guess(file,
+                       "this looks like an adjacency matrix. Write a row for each edge, as pandas "
+                       "does with frame.stack(), or save it with SciPy's mmwrite",
+                       rows[0], timed);
+}
+
+void refuse_other_shapes(Lines beginning, const Layout& layout, const std::string& file) {
+  // A vertex's neighbours may have their own rows far down.
+  const Sample sample(beginning.from(layout.first_data_line), layout.separator, layout.comments,
+                      10 * Sample::usual_rows);
+  if (sample.rows.empty()) return;
+  const bool timed = layout.time.has_value();
+  if (!timed && is_adjacency_list(sample.rows)) {
+    throw doubt_of_guess(file,
+                         "this looks like an adjacency list. Write a row for each edge, as "
+                         "NetworkX does with read_adjlist and write_edgelist",
+                         sample.rows[0], timed);
+  }
+  if (begins_with_row_numbers(sample.rows, layout.separator)) {
+    throw doubt_of_guess(file, "the first column counts the rows, so the ends may be --columns 2,3",
+                         sample.rows[0], timed);
+  }
+}
+
+}  // namespace cycle_enum::io
