@@ -1,7 +1,7 @@
 // The questions of count.hpp and list.hpp, put to the engine.
 #include <cycle_enum/count.hpp>
 
-#include <cycle_enum/kernels/question.hpp>
+#include <cycle_enum/kernels/inquiry.hpp>
 #include <cycle_enum/kernels/sinks/credits.hpp>
 #include <cycle_enum/list.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
@@ -11,7 +11,7 @@ namespace cycle_enum {
 namespace detail {
 namespace {
 
-/// Returns `answer(question, meter)`.
+/// Returns `answer(inquiry, meter)`.
 template <class Exec, class Answer>
 auto ask(const char* label, const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
          const Answer& answer) {
@@ -19,8 +19,8 @@ auto ask(const char* label, const Exec& exec, const GraphOn<Exec>& graph, const 
   const Kokkos::Profiling::ScopedRegion region(label);
   const WholePool pool(exec);
   Engine<Exec> engine(exec, query);
-  Question<Exec> question(exec, engine, graph, query);
-  auto result = answer(question, engine.meter);
+  Inquiry<Exec> inquiry(exec, engine, graph, query);
+  auto result = answer(inquiry, engine.meter);
   engine.explain();
   return result;
 }
@@ -36,7 +36,7 @@ bool pays_to_count_rows(const Query& query, const Histogram& histogram, std::siz
 }
 
 template <class Exec, class Space>
-void count_each_row(const Exec& exec, const Graph<Space>& graph, Question<Exec>& question,
+void count_each_row(const Exec& exec, const Graph<Space>& graph, Inquiry<Exec>& inquiry,
                     Meter& meter, bool per_edge, LocalCounts<Space>& result) {
   const auto offsets = to_host(exec, graph.out().offsets);
   const auto heads = to_host(exec, graph.out().neighbors);
@@ -46,7 +46,7 @@ void count_each_row(const Exec& exec, const Graph<Space>& graph, Question<Exec>&
     while (per_edge && offsets[tail + 1] <= row) ++tail;
     meter.offset = double(row) / rows;
     const Histogram share =
-        per_edge ? question.count_on(tail, heads[row]) : question.count_on(row, row);
+        per_edge ? inquiry.count_on(tail, heads[row]) : inquiry.count_on(row, row);
     for (const int length : result.lengths) counts.push_back(share[length]);
     result.histogram.complete = share.complete;
   }
@@ -58,10 +58,10 @@ template <class Exec>
 auto count_locally(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
                    bool per_edge) {
   return ask("cycle_enum::local_counts", exec, graph, query,
-             [&](Question<Exec>& question, Meter& meter) {
+             [&](Inquiry<Exec>& inquiry, Meter& meter) {
                // The count is a small part of the work.
                meter.scale = 0;
-               LocalCounts<typename Exec::memory_space> result{question.count(), {}, {}};
+               LocalCounts<typename Exec::memory_space> result{inquiry.count(), {}, {}};
                for (const auto& [length, cycles] : result.histogram.by_length)
                  result.lengths.push_back(length);
                result.counts = decltype(result.counts)(
@@ -69,14 +69,14 @@ auto count_locally(const Exec& exec, const GraphOn<Exec>& graph, const Query& qu
                    per_edge ? graph.edge_count() : graph.vertex_count(), result.lengths.size());
                if (!result.histogram.complete || result.lengths.empty()) return result;
                if (pays_to_count_rows(query, result.histogram, result.counts.extent(0))) {
-                 count_each_row(exec, graph, question, meter, per_edge, result);
+                 count_each_row(exec, graph, inquiry, meter, per_edge, result);
                  return result;
                }
                const auto lengths =
                    readable_on(exec, "cycle_enum::lengths", std::span<const int>(result.lengths));
                CreditSink<Exec> sink(exec, {EdgeLists(graph), per_edge, lengths, result.counts});
                meter.scale = 1;
-               result.histogram.complete = question.list(sink);
+               result.histogram.complete = inquiry.list(sink);
                exec.fence("cycle_enum::local_counts");
                return result;
              });
@@ -88,7 +88,7 @@ auto count_locally(const Exec& exec, const GraphOn<Exec>& graph, const Query& qu
 template <class Exec>
 Histogram count(const Exec& exec, const GraphOn<Exec>& graph, const Query& query) {
   return detail::ask("cycle_enum::count", exec, graph, query,
-                     [](auto& question, auto& /*meter*/) { return question.count(); });
+                     [](auto& inquiry, auto& /*meter*/) { return inquiry.count(); });
 }
 
 template <class Exec>
@@ -110,7 +110,7 @@ bool for_each_batch(const Exec& exec, const GraphOn<Exec>& graph, const Query& q
                     const BatchConsumer<typename Exec::memory_space>& consume) {
   detail::ListingSink<Exec> sink(consume);
   return detail::ask("cycle_enum::list", exec, graph, query,
-                     [&](auto& question, auto& /*meter*/) { return question.list(sink); });
+                     [&](auto& inquiry, auto& /*meter*/) { return inquiry.list(sink); });
 }
 
 #define CYCLE_ENUM_INSTANTIATE(Exec)                                                           \

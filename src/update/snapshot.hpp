@@ -1,7 +1,7 @@
 // Counts and lists one Version of a store, or of some of its events, as a graph of its own.
 #pragma once
 
-#include <cycle_enum/kernels/question.hpp>
+#include <cycle_enum/kernels/inquiry.hpp>
 #include <cycle_enum/update.hpp>
 #include <cycle_enum/update/edge_store.hpp>
 
@@ -70,7 +70,7 @@ class Snapshots {
       }
       if (created) on_created(hops);
     });
-    Question<Exec>(exec_, engine_, graph, query).list(sink);
+    Inquiry<Exec>(exec_, engine_, graph, query).list(sink);
   }
 
   /// The numbers from `vertex_count` on may come back as other vertices.
@@ -88,7 +88,7 @@ class Snapshots {
     engine_.meter.effort += Pace<Exec>::graph;
     engine_.meter.spend_on_all(exec_, graph.edge_count() + std::size_t(graph.event_count()),
                                Pace<Exec>::sorted_arc);
-    return Question<Exec>(exec_, engine_, graph, query).count();
+    return Inquiry<Exec>(exec_, engine_, graph, query).count();
   }
 
   static std::vector<Row> rows_of(std::span<const Change> events, Version version) {

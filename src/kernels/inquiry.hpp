@@ -7,10 +7,10 @@
 namespace cycle_enum::detail {
 
 template <class Exec>
-class Question {
+class Inquiry {
  public:
   /// `query` must be valid.
-  Question(const Exec& exec, Engine<Exec>& engine, const GraphOn<Exec>& graph, const Query& query);
+  Inquiry(const Exec& exec, Engine<Exec>& engine, const GraphOn<Exec>& graph, const Query& query);
 
   Histogram count();
 

@@ -1,4 +1,4 @@
-#include <cycle_enum/kernels/question.hpp>
+#include <cycle_enum/kernels/inquiry.hpp>
 
 #include <cycle_enum/graph/components.hpp>
 #include <cycle_enum/kernels/sinks/selection.hpp>
@@ -31,8 +31,8 @@ struct ListDepartures {
 }  // namespace
 
 template <class Exec>
-Question<Exec>::Question(const Exec& exec, Engine<Exec>& engine, const GraphOn<Exec>& graph,
-                         const Query& query)
+Inquiry<Exec>::Inquiry(const Exec& exec, Engine<Exec>& engine, const GraphOn<Exec>& graph,
+                       const Query& query)
     : exec_(exec),
       engine_(engine),
       graph_(graph),
@@ -46,7 +46,7 @@ Question<Exec>::Question(const Exec& exec, Engine<Exec>& engine, const GraphOn<E
 }
 
 template <class Exec>
-Histogram Question<Exec>::count() {
+Histogram Inquiry<Exec>::count() {
   HistogramSink<Exec> all;
   if (!selects() || query_.distinct) return all.result(list(all));
   // The shortcuts cannot tell which vertices a cycle visits, so subtract the cycles that avoid
@@ -58,14 +58,14 @@ Histogram Question<Exec>::count() {
 }
 
 template <class Exec>
-Histogram Question<Exec>::count_on(Vertex tail, Vertex head) {
+Histogram Inquiry<Exec>::count_on(Vertex tail, Vertex head) {
   HistogramSink<Exec> sink;
   const SingleStart start{SimpleRule(graph_), {0, head, tail}};
   return sink.result(engine_.solve(start, Task(query_, tail == head ? 0 : 1), sink));
 }
 
 template <class Exec>
-bool Question<Exec>::list(Sink<Exec>& sink) {
+bool Inquiry<Exec>::list(Sink<Exec>& sink) {
   if (!selects()) return solve(sink);
   const Selector selector{EventLists(graph_), follow_, through_, query_.distinct,
                           query_.mode == Mode::temporal};
@@ -77,19 +77,19 @@ bool Question<Exec>::list(Sink<Exec>& sink) {
 
 /// Whether the starts alone cannot leave out the cycles that the query does not want.
 template <class Exec>
-bool Question<Exec>::selects() const {
+bool Inquiry<Exec>::selects() const {
   return query_.mode != Mode::simple && (query_.distinct || through_.size > 0);
 }
 
 template <class Exec>
-Task Question<Exec>::timed_task(int start_hops) const {
+Task Inquiry<Exec>::timed_task(int start_hops) const {
   Task task(query_, start_hops);
   task.follow = follow_;
   return task;
 }
 
 template <class Exec>
-bool Question<Exec>::solve(Sink<Exec>& sink, VertexSet banned) {
+bool Inquiry<Exec>::solve(Sink<Exec>& sink, VertexSet banned) {
   if (query_.mode == Mode::simple) return solve_simple(sink);
   TimedRule timed(graph_, follow_);
   timed.banned = banned;
@@ -111,7 +111,7 @@ bool Question<Exec>::solve(Sink<Exec>& sink, VertexSet banned) {
 }
 
 template <class Exec>
-bool Question<Exec>::solve_simple(Sink<Exec>& sink) {
+bool Inquiry<Exec>::solve_simple(Sink<Exec>& sink) {
   SimpleRule rule(graph_);
   rule.chosen = through_;
   if (through_.size > 0)
@@ -126,7 +126,7 @@ bool Question<Exec>::solve_simple(Sink<Exec>& sink) {
 }
 
 template <class Exec>
-auto Question<Exec>::component_finder() -> typename Engine<Exec>::FindComponents {
+auto Inquiry<Exec>::component_finder() -> typename Engine<Exec>::FindComponents {
   return [this] {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::components");
     if (components_.size() == 0) {
@@ -143,7 +143,7 @@ auto Question<Exec>::component_finder() -> typename Engine<Exec>::FindComponents
 /// A cycle through a vertex leaves it by an event, and starts with an event that may share a cycle
 /// with that one and is not later. False if the search for these was cancelled.
 template <class Exec>
-bool Question<Exec>::choose_starts() {
+bool Inquiry<Exec>::choose_starts() {
   if (through_.size == 0 || has_chosen_) return true;
   const TimedRule rule(graph_, follow_);
   const auto list_departures = [&](Index* list) {
@@ -169,7 +169,7 @@ bool Question<Exec>::choose_starts() {
   return !engine_.meter.is_cancelled;
 }
 
-#define CYCLE_ENUM_INSTANTIATE(Exec) template class Question<Exec>;
+#define CYCLE_ENUM_INSTANTIATE(Exec) template class Inquiry<Exec>;
 CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)
 
 }  // namespace cycle_enum::detail
