@@ -6,7 +6,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/cycle_enum)
 set_target_properties(cycle_enum_reference PROPERTIES EXPORT_NAME reference)
 install(TARGETS cycle_enum cycle_enum_reference EXPORT cycle_enum)
 install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/cycle_enum
-        FILES_MATCHING PATTERN *.hpp PATTERN io EXCLUDE)
+        FILES_MATCHING PATTERN *.hpp PATTERN host EXCLUDE PATTERN io EXCLUDE)
 install(EXPORT cycle_enum NAMESPACE cycle_enum:: FILE cycle_enumTargets.cmake
         DESTINATION ${package_dir})
 include(cmake/describe_kokkos.cmake)
@@ -16,6 +16,31 @@ configure_file(cmake/cycle_enumConfig.cmake.in package/cycle_enumConfig.cmake @O
 write_basic_package_version_file(package/cycle_enumConfigVersion.cmake
                                  COMPATIBILITY SameMajorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
+
+# Installs these headers of src/, and those that they include.
+function(cycle_enum_install_headers)
+  set(waiting ${ARGN})
+  while(waiting)
+    list(POP_FRONT waiting header)
+    list(APPEND installed ${header})
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES src/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/cycle_enum/${folder})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${header})
+    file(STRINGS src/${header} included REGEX "^#include <cycle_enum/")
+    list(TRANSFORM included REPLACE "^#include <cycle_enum/(.*)>.*" "\\1")
+    list(APPEND waiting ${included})
+    list(REMOVE_ITEM waiting ${installed})
+  endwhile()
+endfunction()
+
+if(TARGET cycle_enum_host)
+  set_target_properties(cycle_enum_host PROPERTIES EXPORT_NAME host)
+  set_target_properties(cycle_enum_io PROPERTIES EXPORT_NAME io)
+  install(TARGETS cycle_enum_host cycle_enum_io EXPORT cycle_enum_host)
+  install(EXPORT cycle_enum_host NAMESPACE cycle_enum:: FILE cycle_enumHostTargets.cmake
+          DESTINATION ${package_dir})
+  cycle_enum_install_headers(host/live_graph.hpp)
+endif()
 
 if(TARGET cycle-enum AND CYCLE_ENUM_PRIVATE_LOADER)
   # The toolchain's own glibc and Kokkos go along, and a script starts the program on them: the path

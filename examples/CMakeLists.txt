@@ -8,7 +8,7 @@ find_package(Kokkos REQUIRED)
 if(CYCLE_ENUM_CHECKOUT)
   add_subdirectory(${CYCLE_ENUM_CHECKOUT} cycle_enum)
 else()
-  find_package(cycle_enum 1.0 REQUIRED)
+  find_package(cycle_enum 1.0 REQUIRED OPTIONAL_COMPONENTS host)
 endif()
 
 add_executable(ring_road ring_road.cpp)
@@ -18,3 +18,11 @@ enable_testing()
 add_test(NAME ring_road COMMAND ring_road)
 set_tests_properties(ring_road PROPERTIES PASS_REGULAR_EXPRESSION
   "length 4: 2\nlength 5: 16\nlength 6: 20\nlength 7: 8\nlength 8: 1\n")
+
+# This one does not use Kokkos itself.
+if(TARGET cycle_enum::host)
+  add_executable(round_trips round_trips.cpp)
+  target_link_libraries(round_trips PRIVATE cycle_enum::host)
+  add_test(NAME round_trips COMMAND round_trips ${CMAKE_CURRENT_SOURCE_DIR}/sample.txt 100)
+  set_tests_properties(round_trips PROPERTIES PASS_REGULAR_EXPRESSION "4: 1 of length 3\n4: 2 of length 5\n")
+endif()
