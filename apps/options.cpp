@@ -241,7 +241,7 @@ void Parser::add_output() {
 void Parser::add_update_and_bfs() {
   section("--task update");
   add_path("--changes", "lines '- a b', '+ a b' and 'commit'; - is standard input", o_.changes);
-  add_path("--histogram", "the graph's histogram, to skip the first count", o_.histogram);
+  add_path("--histogram", "the graph's histogram; as JSON it skips the first count", o_.histogram);
   add_path("--output-graph", "the graph after the last batch", o_.output_graph);
   app_.add_flag("--compare-recompute", o_.compare_recompute, "check each batch against a recount");
   add_integer("--deletes,--deletions", "instead of --changes: one random batch with N deletions",

@@ -2,6 +2,7 @@
 
 #include <cycle_enum/io/write/hidden_file.hpp>
 
+#include <sys/eventfd.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@ namespace {
 std::atomic<bool> stops_deferred = false;
 std::atomic<ExitStatus> requested = success;
 std::atomic<std::chrono::steady_clock::time_point> first_request;
+int stop_event = -1;
 
 void on_stop(int signal) {
   using namespace std::chrono_literals;
@@ -24,6 +26,7 @@ void on_stop(int signal) {
   if (stops_deferred) {
     ExitStatus none = success;
     if (requested.compare_exchange_strong(none, status)) first_request = now;
+    eventfd_write(stop_event, 1);
     // `timeout` signals twice at once; only a user who has waited and insists ends the search.
     if (is_timer || none == success || now - first_request.load() < 500ms) return;
   }
@@ -37,6 +40,7 @@ void on_stop(int signal) {
 }  // namespace
 
 void install_signal_handlers() {
+  stop_event = eventfd(0, EFD_CLOEXEC);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, on_stop);
@@ -51,6 +55,8 @@ void start_time_limit(std::optional<std::chrono::microseconds> limit) {
 }
 
 void defer_stops(bool deferred) { stops_deferred = deferred; }
+
+int stop_descriptor() { return stop_event; }
 
 ExitStatus stop_requested() { return requested; }
 

@@ -17,6 +17,9 @@ void start_time_limit(std::optional<std::chrono::microseconds> limit);
 /// While stops are deferred, one is only noted, for the progress hook to see.
 void defer_stops(bool deferred = true);
 
+/// Can be read once a stop has been noted, so that a wait for input can end.
+int stop_descriptor();
+
 /// The exit status that a noted stop asks for, or `success`.
 ExitStatus stop_requested();
 

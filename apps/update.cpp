@@ -3,6 +3,7 @@
 #include "random_batch.hpp"
 
 #include <cycle_enum/host/live_graph.hpp>
+#include <cycle_enum/io/write/graph_writer.hpp>
 #include <cycle_enum/io/write/output.hpp>
 
 #include <fmt/core.h>
@@ -12,6 +13,29 @@
 
 namespace cycle_enum::app {
 namespace {
+
+void check_replacing_loses_nothing(const Job& job) {
+  const Options& options = job.options;
+  if (options.input == "-" || !io::would_replace(options.output_graph, options.input)) return;
+  std::string lost = io::what_else_was_in_the_file(*job.list);
+  if (!job.list->timed && std::ssize(job.list->sources) > job.graph->edge_count())
+    lost += lost.empty() ? "repeated rows" : ", repeated rows";
+  if (lost.empty()) return;
+  throw io::UsageError(fmt::format(
+      "--output-graph would replace {} and lose its {}: choose another name", options.input, lost));
+}
+
+/// Whatever could keep the graph from being written shows here, before any batch is answered.
+std::optional<io::GraphWriter> prepare_writer(const Job& job) try {
+  if (job.options.output_graph.empty()) return std::nullopt;
+  check_replacing_loses_nothing(job);
+  io::GraphWriter writer(job.options.output_graph, job.options.read);
+  for (Vertex v = 0; v < job.list->names.size(); ++v) writer.check_id(job.list->names[v]);
+  return writer;
+} catch (const io::BadValue& error) {
+  throw io::UsageError(
+      fmt::format("--output-graph {}: the id {}", job.options.output_graph, error.what()));
+}
 
 std::optional<io::StoredHistogram> stored_histogram(const Job& job) {
   if (job.options.histogram.empty()) return std::nullopt;
@@ -48,7 +72,8 @@ std::unique_ptr<host::LiveGraph> go_live(Job& job) {
 
 class UpdateRun {
  public:
-  UpdateRun(Job& job, host::LiveGraph& live) : job_(job), live_(live) {}
+  UpdateRun(Job& job, host::LiveGraph& live, std::optional<io::GraphWriter> writer)
+      : job_(job), live_(live), writer_(std::move(writer)) {}
 
   /// These return false if a stop ended them.
   bool take_random_batch() {
@@ -62,10 +87,7 @@ class UpdateRun {
 
   bool take_batches(io::ChangeFile& file) {
     while (true) {
-      defer_stops(false);
       const auto batch = file.next(times());
-      defer_stops();
-      // What a stop has cut off is no batch.
       if (stop_requested() != success) return false;
       if (!batch) return true;
       ++batches_;
@@ -77,8 +99,7 @@ class UpdateRun {
   }
 
   void write_graph() {
-    if (job_.options.output_graph.empty()) return;
-    io::write_graph(job_.options.output_graph, live_.events(), live_.names(), times());
+    if (writer_) writer_->write(live_.events(), live_.names(), live_.time_format());
   }
 
   [[nodiscard]] bool has_applied_any() const { return has_applied_any_; }
@@ -87,9 +108,21 @@ class UpdateRun {
  private:
   io::TimeFormat* times() { return job_.list->timed ? &live_.time_format() : nullptr; }
 
+  void check_can_be_written(std::span<const io::Change> batch) {
+    for (std::size_t i = 0; writer_ && i < batch.size(); ++i) {
+      try {
+        writer_->check_id(batch[i].source);
+        writer_->check_id(batch[i].target);
+      } catch (const io::BadValue& error) {
+        throw host::RefusedChange(i, fmt::format("for --output-graph, the id {}", error.what()));
+      }
+    }
+  }
+
   bool take(std::span<const io::Change> batch, const std::string& file) {
     const Stopwatch clock;
     try {
+      check_can_be_written(batch);
       if (!live_.apply(batch)) return false;
     } catch (const host::RefusedChange& refused) {
       const io::Change& change = batch[refused.position];
@@ -133,6 +166,7 @@ class UpdateRun {
 
   Job& job_;
   host::LiveGraph& live_;
+  std::optional<io::GraphWriter> writer_;
   io::Output output_;
   std::int64_t batches_ = 0;
   bool has_applied_any_ = false;
@@ -143,16 +177,12 @@ class UpdateRun {
 
 ExitStatus run_update(Job& job) try {
   const Options& options = job.options;
-  if (job.list->has_unread_columns && io::would_replace(options.output_graph, options.input)) {
-    throw io::UsageError(fmt::format(
-        "--output-graph would replace {} and lose its other columns: choose another name",
-        options.input));
-  }
+  std::optional<io::GraphWriter> writer = prepare_writer(job);
   std::optional<io::ChangeFile> file;
-  if (!options.changes.empty()) file.emplace(options.changes);
+  if (!options.changes.empty()) file.emplace(options.changes, stop_descriptor());
 
   const std::unique_ptr<host::LiveGraph> live = go_live(job);
-  UpdateRun run(job, *live);
+  UpdateRun run(job, *live, std::move(writer));
   bool finished = false;
   try {
     // A stop that came too late for the count must still keep the batches from starting.

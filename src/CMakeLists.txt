@@ -35,7 +35,8 @@ if(CYCLE_ENUM_BUILD_HOST)
   cycle_enum_sources(sources io)
   add_library(cycle_enum_io STATIC ${sources})
   target_link_libraries(cycle_enum_io
-    PUBLIC cycle_enum_reference fmt::fmt-header-only nlohmann_json::nlohmann_json ZLIB::ZLIB
-    PRIVATE OpenMP::OpenMP_CXX LibArchive::LibArchive Iconv::Iconv)
+    PUBLIC cycle_enum_reference
+           $<BUILD_INTERFACE:fmt::fmt-header-only> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+    PRIVATE ZLIB::ZLIB OpenMP::OpenMP_CXX LibArchive::LibArchive Iconv::Iconv)
   add_subdirectory(host)
 endif()

@@ -7,8 +7,8 @@
 #include <cycle_enum/io/edge_list.hpp>
 #include <cycle_enum/io/read/change_file.hpp>
 #include <cycle_enum/io/write/fingerprint.hpp>
+#include <cycle_enum/io/write/graph_writer.hpp>
 #include <cycle_enum/io/write/report.hpp>
-#include <cycle_enum/io/write/tables.hpp>
 #include <support/folder.hpp>
 
 #include <optional>
@@ -28,13 +28,12 @@ void allow_refusal(const Read& read) {
   }
 }
 
-void check_graph(const EdgeList& list, const test::Folder& folder) {
+void check_graph(const EdgeList& list, const ReadOptions& options, const test::Folder& folder) {
   for (Vertex v = 0; v < list.names.size(); ++v) {
     if (list.names.find(list.names[v]) != v) throw std::logic_error("the names are out of order");
   }
-  write_graph(folder.path("copy"), list.events(), list.names,
-              list.timed ? &list.time_format : nullptr);
-  const EdgeList copy = read_edge_list(folder.path("copy"), {.times = list.timed});
+  GraphWriter(folder.path("copy"), options).write(list.events(), list.names, list.time_format);
+  const EdgeList copy = read_edge_list(folder.path("copy"), options);
   if (fingerprint(copy) != fingerprint(list)) throw std::logic_error("the copy is another graph");
 }
 
@@ -53,7 +52,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                                      .chunk_bytes = 4096}}) {
     std::optional<EdgeList> list;
     allow_refusal([&] { list = read_edge_list(path, options); });
-    if (list) check_graph(*list, folder);
+    if (list) check_graph(*list, options, folder);
   }
   allow_refusal([&] { read_histogram(path, {.vertices = 10}); });
   allow_refusal([&] {

@@ -1,11 +1,8 @@
 // What is written stays exact, stays text, and can be read back.
-#include <cycle_enum/io/edge_list.hpp>
 #include <cycle_enum/io/time/span_of_time.hpp>
-#include <cycle_enum/io/write/fingerprint.hpp>
 #include <cycle_enum/io/write/output.hpp>
 #include <cycle_enum/io/write/plot.hpp>
 #include <cycle_enum/io/write/report.hpp>
-#include <cycle_enum/io/write/tables.hpp>
 #include <support/folder.hpp>
 
 #include <gmock/gmock.h>
@@ -125,20 +122,6 @@ TEST(Output, ASignalHandlerCanRemoveWhatIsUnfinished) {
   HiddenFile::remove_all();
   EXPECT_EQ(folder.file_count(), 1);
   EXPECT_EQ(folder.read("whole"), "text");
-}
-
-TEST(WriteGraph, IsReadBackAsTheSameGraph) {
-  test::Folder folder;
-  for (const char* text : {"1 02 0.5\n02 -3 7\n", "9 10 1\nx x 2\n",
-                           "from,to,time\n=A1,\"#b, \"\"c\"\"\",2024-01-31 10:00:00.5\n\"#b, "
-                           "\"\"c\"\"\",=A1,2024-02-01\n"}) {
-    const EdgeList list = read_edge_list(folder.write("in", text), {.times = true});
-    write_graph(folder.path("out"), list.events(), list.names, &list.time_format);
-    const EdgeList again = read_edge_list(folder.path("out"), {.times = true});
-    EXPECT_EQ(fingerprint(again), fingerprint(list)) << text;
-    EXPECT_TRUE(again.events() == list.events()) << text;
-    EXPECT_THAT(folder.read("out"), Not(HasSubstr("\"=")));
-  }
 }
 
 }  // namespace

@@ -3,7 +3,12 @@
 #include <cycle_enum/io/read/sample.hpp>
 #include <cycle_enum/io/read/text_source.hpp>
 
-#include <iostream>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
 #include <utility>
 
 namespace cycle_enum::io {
@@ -49,22 +54,51 @@ Change to_change(const Record& record, char separator, TimeFormat* times) {
 
 }  // namespace
 
-ChangeFile::ChangeFile(const std::string& path)
-    : name_(display_name(path)), stream_(path == "-" ? std::cin : file_) {
-  if (path == "-") return;
-  file_.open(path);
-  if (!file_) throw system_error("open", name_);
+// Without O_NONBLOCK, opening a named pipe would wait for its writer, and hear no stop.
+ChangeFile::ChangeFile(const std::string& path, int stop_descriptor)
+    : name_(display_name(path)),
+      descriptor_(path == "-" ? dup(STDIN_FILENO)
+                              : open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)),
+      stop_descriptor_(stop_descriptor) {
+  if (descriptor_ < 0) throw system_error("open", name_);
+}
+
+ChangeFile::~ChangeFile() { close(descriptor_); }
+
+void ChangeFile::read_more() {
+  std::array<pollfd, 2> awaited = {{{descriptor_, POLLIN, 0}, {stop_descriptor_, POLLIN, 0}}};
+  const bool ready = poll(awaited.data(), awaited.size(), /*timeout=*/-1) > 0;
+  stopped_ = awaited[1].revents != 0;
+  if (stopped_) return;
+  std::array<char, 1 << 16> block;
+  const ssize_t count = ready ? read(descriptor_, block.data(), block.size()) : -1;
+  if (count < 0 && errno != EINTR && errno != EAGAIN) throw system_error("read", name_);
+  if (count > 0) text_.append(block.data(), static_cast<std::size_t>(count));
+  at_end_ = count == 0;
+  if (at_end_ && !text_.empty()) text_ += '\n';
+}
+
+bool ChangeFile::next_line(std::string& line) {
+  std::size_t end = text_.find('\n', taken_);
+  while (end == std::string::npos) {
+    if (at_end_ || stopped_) return false;
+    const std::size_t searched = text_.erase(0, std::exchange(taken_, 0)).size();
+    read_more();
+    end = text_.find('\n', searched);
+  }
+  line.assign(text_, taken_, end + 1 - taken_);
+  taken_ = end + 1;
+  return true;
 }
 
 std::optional<Batch> ChangeFile::next(TimeFormat* times) {
   Batch batch;
   bool committed = false;
   Record record;
-  for (std::string line; !committed && std::getline(stream_, line);) {
+  for (std::string line; !committed && next_line(line);) {
     if (line.find('\0') != std::string::npos) {
       throw FileError(name_ + " is not UTF-8 text; pipe a compressed file into --changes -");
     }
-    line += '\n';
     const char separator = separator_of(trimmed(line));
     RecordReader reader({line, ++line_}, separator);
     try {
@@ -78,7 +112,7 @@ std::optional<Batch> ChangeFile::next(TimeFormat* times) {
       if (!batch.error) batch.error = error_at(name_, line_, record.text, error.what()).what();
     }
   }
-  if (stream_.bad()) throw system_error("read", name_);
+  if (stopped_) return std::nullopt;
   const bool is_first = !std::exchange(any_batch_, true);
   if (committed || is_first || batch.error || !batch.changes.empty()) return batch;
   return std::nullopt;

@@ -1,4 +1,4 @@
-// Reads batches of changes. It never reads ahead, so a batch from a pipe can be answered at once.
+// Reads batches of changes. It never waits past a batch's end, so a pipe can be answered at once.
 #pragma once
 
 #include <cycle_enum/io/decimal.hpp>
@@ -7,8 +7,6 @@
 #include <cycle_enum/io/time/time_format.hpp>
 
 #include <cstdint>
-#include <fstream>
-#include <istream>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,17 +31,30 @@ struct Batch {
 
 class ChangeFile {
  public:
-  /// "-" is standard input.
-  explicit ChangeFile(const std::string& path);
+  /// "-" is standard input. As soon as `stop_descriptor` can be read, next() stops waiting, and
+  /// drops what has not been committed.
+  explicit ChangeFile(const std::string& path, int stop_descriptor = -1);
+  ChangeFile(const ChangeFile&) = delete;
+  ChangeFile& operator=(const ChangeFile&) = delete;
+  ~ChangeFile();
 
   /// Nothing at the end. Input without any change is one empty batch. Null `times` ignores them.
   std::optional<Batch> next(TimeFormat* times);
   [[nodiscard]] const std::string& name() const { return name_; }
 
  private:
+  /// With its newline. Returns false at the end.
+  bool next_line(std::string& line);
+  void read_more();
+
   std::string name_;
-  std::ifstream file_;
-  std::istream& stream_;
+  int descriptor_;
+  int stop_descriptor_;
+  /// What has been read, of which the first `taken_` bytes have been handed out.
+  std::string text_;
+  std::size_t taken_ = 0;
+  bool at_end_ = false;
+  bool stopped_ = false;
   std::int64_t line_ = 0;
   bool any_batch_ = false;
 };

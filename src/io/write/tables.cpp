@@ -72,32 +72,4 @@ void write_distances(const std::string& path, std::span<const std::int32_t> dist
   output.commit();
 }
 
-void write_graph(const std::string& path, std::span<const Event> events, const VertexNames& names,
-                 const TimeFormat* times) {
-  const bool csv = !names.numeric() || path.ends_with(".csv");
-  const char separator = csv ? ',' : ' ';
-  // A space disarms a formula too, and the reader trims it off again.
-  const StringTable quoted = quote_all(names, csv ? Format::csv : Format::text, ' ');
-  Output output(path);
-  std::string text = csv ? fmt::format("source,target{}\n", times != nullptr ? ",time" : "") : "";
-  const auto append = [&](const Event& event) {
-    (text.append(quoted[event.source]) += separator) += quoted[event.target];
-    if (times != nullptr) times->append(text += separator, event.time);
-    output.drain_if_large(text += '\n');
-  };
-  bool has_text_id = false;
-  for (const Event& event : events) {
-    append(event);
-    has_text_id =
-        has_text_id || !is_integer(names[event.source]) || !is_integer(names[event.target]);
-  }
-  // A text id without edges stays, as a self-loop: without it the others would sort by value.
-  for (Vertex v = 0; v < names.size() && !has_text_id && times != nullptr; ++v) {
-    has_text_id = !is_integer(names[v]);
-    if (has_text_id) append({v, v, 0});
-  }
-  output.write(text);
-  output.commit();
-}
-
 }  // namespace cycle_enum::io

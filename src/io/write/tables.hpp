@@ -1,8 +1,7 @@
-// The CSV files with a row for each vertex or edge, and graphs as edge lists.
+// The CSV files with a row for each vertex or edge.
 #pragma once
 
 #include <cycle_enum/histogram.hpp>
-#include <cycle_enum/io/time/time_format.hpp>
 #include <cycle_enum/io/vertex_names.hpp>
 
 #include <span>
@@ -29,9 +28,5 @@ void write_ranking(const std::string& path, const LocalTable& table, bool of_edg
 /// The reached vertices, nearest first. A negative distance means not reached.
 void write_distances(const std::string& path, std::span<const std::int32_t> distances,
                      std::span<const Vertex> parents, const VertexNames& names);
-
-/// In a form that read_edge_list reads back as the same graph. Null `times` leaves them out.
-void write_graph(const std::string& path, std::span<const Event> events, const VertexNames& names,
-                 const TimeFormat* times);
 
 }  // namespace cycle_enum::io
