@@ -93,14 +93,7 @@ ExitStatus run(int argc, char** argv, Cluster& cluster) {
   }
 }
 
-}  // namespace
-}  // namespace cycle_enum::app
-
-int main(int argc, char** argv) {
-  using namespace cycle_enum::app;
-  keep_freed_memory();
-  Cluster cluster;
-  install_signal_handlers();
+ExitStatus run_or_say_why_not(int argc, char** argv, Cluster& cluster) {
   const auto fail = [&](ExitStatus status, const char* why) {
     if (cluster.fail(status)) print_note(why);
     return status;
@@ -109,11 +102,25 @@ int main(int argc, char** argv) {
     return cluster.worst(run(argc, argv, cluster));
   } catch (const FailureElsewhere& other) {
     return other.status;
-  } catch (const cycle_enum::io::UsageError& error) {
+  } catch (const io::UsageError& error) {
     return fail(bad_usage, error.what());
   } catch (const std::bad_alloc&) {
     return fail(failure, "out of memory; a lower --memory-limit leaves more of it for the graph");
   } catch (const std::exception& error) {
     return fail(failure, error.what());
   }
+}
+
+}  // namespace
+}  // namespace cycle_enum::app
+
+int main(int argc, char** argv) {
+  using namespace cycle_enum::app;
+  keep_freed_memory();
+  Cluster cluster;
+  install_signal_handlers();
+  const ExitStatus status = run_or_say_why_not(argc, argv, cluster);
+  // Once one rank has failed, mpirun signals those that are still on their way out.
+  defer_stops();
+  return status;
 }
