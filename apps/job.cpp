@@ -1,7 +1,6 @@
 #include "job.hpp"
 
 #include <cycle_enum/io/error.hpp>
-#include <cycle_enum/io/time/time_unit.hpp>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -90,11 +89,9 @@ void Job::check_ranks_agree() {
 }
 
 void Job::check_windows() const {
-  if (list->time_format.dates && options.time_unit) {
-    throw io::UsageError("--time-unit is for numeric times, and these are dates: leave it out");
-  }
-  for (const io::SpanOfTime& window : options.windows)
-    io::check_time_unit(*list, window, options.time_unit);
+  // Before the first search, and not in the middle of the windows.
+  for (std::size_t window = 0; window < window_count(); ++window)
+    static_cast<void>(graph->query(options.question(window)));
   if (list->time_format.dates || options.time_unit || list->times.empty() || !cluster.is_first())
     return;
   const auto with_unit = std::ranges::find_if(options.windows, &io::SpanOfTime::has_unit);

@@ -341,9 +341,8 @@ std::optional<Options> Parser::parse(int argc, char** argv) {
 }  // namespace
 
 host::Question Options::question(std::size_t window) const {
-  host::Question question{.query = query, .through = through};
+  host::Question question{.query = query, .time_unit = time_unit, .through = through};
   if (!windows.empty()) question.window = windows[window];
-  if (time_unit) question.time_unit = *time_unit;
   return question;
 }
 

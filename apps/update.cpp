@@ -155,7 +155,8 @@ class UpdateRun {
   bool compare_with_recount() {
     const std::unique_ptr<host::Graph> graph = live_.current();
     const Stopwatch clock;
-    const Histogram recount = graph->count(graph->query(job_.question()));
+    const Histogram recount =
+        graph->count(host::to_query(job_.question(), live_.names(), live_.time_format()));
     if (!recount.complete) return false;
     const bool match = recount == live_.histogram();
     print_line(

@@ -1,5 +1,6 @@
 #include <cycle_enum/host/graph.hpp>
 #include <cycle_enum/host/loaders.hpp>
+#include <cycle_enum/io/time/time_unit.hpp>
 #include <cycle_enum/io/write/fingerprint.hpp>
 
 #include <stdexcept>
@@ -16,6 +17,9 @@ std::string Graph::fingerprint(Mode mode) const {
 }
 
 Query Graph::query(const Question& question) const {
+  if (question.time_unit && input().time_format.dates)
+    throw io::UsageError("--time-unit is for numeric times, and these are dates: leave it out");
+  if (question.window) io::check_time_unit(input(), *question.window, question.time_unit);
   return to_query(question, input().names, input().time_format);
 }
 

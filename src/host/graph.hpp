@@ -7,6 +7,7 @@
 #include <cycle_enum/host/backend.hpp>
 #include <cycle_enum/host/question.hpp>
 #include <cycle_enum/io/edge_list.hpp>
+#include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/write/cycle_writer.hpp>
 #include <cycle_enum/io/write/tables.hpp>
 #include <cycle_enum/query.hpp>
@@ -60,7 +61,8 @@ class Graph {
   /// Equal for inputs that are the same graph in this mode, whatever the order of their rows.
   [[nodiscard]] std::string fingerprint(Mode mode) const;
 
-  /// Throws UnknownVertex.
+  /// Throws UnknownVertex, or io::UsageError where the unit of the times would be a guess. That
+  /// check reads all times, so keep a query that is used again.
   [[nodiscard]] Query query(const Question& question) const;
 
   [[nodiscard]] virtual Histogram count(const Query& query) const = 0;

@@ -53,10 +53,11 @@ struct LiveGraph::State {
 
 LiveGraph::LiveGraph(const Graph& graph, Question question, const std::optional<Histogram>& known,
                      bool both_ways)
-    : question_(std::move(question)),
-      backend_(graph.backend()),
-      both_ways_(both_ways),
-      state_(start(graph, known)) {}
+    : question_(std::move(question)), backend_(graph.backend()), both_ways_(both_ways) {
+  // Only the input is held against the question. A batch must not fail because times look odd.
+  static_cast<void>(graph.query(question_));
+  state_ = start(graph, known);
+}
 
 LiveGraph::~LiveGraph() = default;
 
@@ -64,7 +65,7 @@ std::unique_ptr<LiveGraph::State> LiveGraph::start(const Graph& graph,
                                                    const std::optional<Histogram>& known) const {
   auto state = std::make_unique<State>(State{graph.input().names, graph.input().time_format});
   const io::VertexNames& names = state->names;
-  state->updater = graph.updater(graph.query(question_), known,
+  state->updater = graph.updater(to_query(question_, names, state->time_format), known,
                                  [&names](Vertex a, Vertex b) { return names.sorts_before(a, b); });
   return state;
 }

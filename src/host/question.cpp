@@ -25,8 +25,8 @@ Query to_query(const Question& question, const io::VertexNames& names,
                const io::TimeFormat& times) {
   Query query = question.query;
   query.through = find_vertices(names, question.through);
-  query.window = question.window ? question.window->in_steps(question.time_unit, times.places)
-                                 : unbounded_window;
+  const auto unit = question.time_unit.value_or(std::chrono::seconds(1));
+  query.window = question.window ? question.window->in_steps(unit, times.places) : unbounded_window;
   return query;
 }
 

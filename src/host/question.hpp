@@ -20,8 +20,8 @@ struct Question {
   Query query = {};
   /// None is no bound.
   std::optional<io::SpanOfTime> window = {};
-  /// What 1 means among the input's times. For dates it is the second.
-  std::chrono::nanoseconds time_unit = std::chrono::seconds(1);
+  /// What 1 means among numeric times. Without it they are seconds, unless they look otherwise.
+  std::optional<std::chrono::nanoseconds> time_unit = {};
   std::vector<std::string> through = {};
 };
 

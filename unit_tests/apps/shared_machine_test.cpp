@@ -40,9 +40,18 @@ TEST_F(Program, TakesNoMoreThreadsThanItCanHave) {
   }
 }
 
-// A sanitizer reserves terabytes of addresses.
-#ifndef __SANITIZE_ADDRESS__
-TEST_F(Program, TheDefaultMemoryLimitFollowsUlimit) {
+/// A sanitizer and a GPU's driver each reserve terabytes of addresses, so `ulimit -v` stops them.
+class UnderUlimit : public Program {
+  void SetUp() override {
+#ifdef __SANITIZE_ADDRESS__
+    GTEST_SKIP();
+#endif
+    if (run("g.txt --backend cuda").err.find("has no cuda backend") == std::string::npos)
+      GTEST_SKIP();
+  }
+};
+
+TEST_F(UnderUlimit, TheDefaultMemoryLimitFollowsIt) {
   // Left to grow, the tables for this complete graph soon take gigabytes.
   const Outcome outcome = shell(
       "ulimit -v 350000; awk '$1 < 21 && $2 < 21' endless.txt | \"$P\" - --threads 2 --time-limit "
@@ -50,16 +59,13 @@ TEST_F(Program, TheDefaultMemoryLimitFollowsUlimit) {
   EXPECT_THAT(outcome.status, testing::AnyOf(0, 3)) << outcome.err;
 }
 
-TEST_F(Program, RunningOutOfMemoryGivesAdvice) {
+TEST_F(UnderUlimit, RunningOutOfMemoryGivesAdvice) {
   const Outcome outcome = shell(
       "ulimit -v 500000; \"$P\" endless.txt --max-cycle-length 12 --memory-limit 1T --threads 2 "
       "--time-limit 60");
-  // A build for a GPU has no usable one under this limit.
-  if (outcome.status == 2) GTEST_SKIP() << outcome.err;
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("out of memory; a lower --memory-limit"));
 }
-#endif
 
 TEST_P(OnEachBackend, SignalsActLikeCtrlC) {
   for (const int signal : {SIGTERM, SIGHUP}) {

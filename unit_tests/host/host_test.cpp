@@ -89,6 +89,16 @@ TEST_P(OnEachBackend, ATimedModeNeedsTimes) {
   EXPECT_THROW(static_cast<void>(graph->count({.mode = Mode::temporal})), std::invalid_argument);
 }
 
+TEST_P(OnEachBackend, GivesTimesNoUnitOnAGuess) {
+  const std::unique_ptr<Graph> days = graph_of("from,to,time\na,b,45000\nb,a,45001\n");
+  Question question = within("12h");
+  EXPECT_THROW(static_cast<void>(days->query(question)), io::UsageError);
+  EXPECT_THROW(LiveGraph(*days, question), io::UsageError);
+  question.time_unit = std::chrono::days(1);
+  EXPECT_EQ(days->count(days->query(question)).total(), 0U);
+  EXPECT_THROW(static_cast<void>(graph_of(payments_)->query(question)), io::UsageError);
+}
+
 TEST_P(OnEachBackend, AFingerprintIsOfTheGraphAndNotOfItsFile) {
   const auto of = [](const char* text, Mode mode) { return graph_of(text)->fingerprint(mode); };
   const char* const pair = "1 2 5\n2 1 6\n";
