@@ -99,7 +99,8 @@ TEST(Read, TextIsUtf8OrNamesItsEncoding) {
   EXPECT_THAT(refusal(latin, {.encoding = "utf-8"}), HasSubstr("line 3"));
   EXPECT_EQ(outcome(latin, {.encoding = "windows-1252"}), "a>b Müller>€");
   EXPECT_THAT(refusal(latin, {.encoding = "klingon"}), HasSubstr("--encoding: 'klingon'"));
-  for (const char* bad : {"\xC3", "\xC3\xBC\xBC", "\xC0\xAF", "\xF0\x9F\x98", "\xFF"})
+  for (const char* bad : {"\xC3", "\xC3\xBC\xBC", "\xC0\xAF", "\xF0\x9F\x98", "\xFF",
+                          "\xED\xA0\x80", "\xE0\x9F\xBF", "\xF4\x90\x80\x80"})
     EXPECT_THAT(refusal("a b\rb "s + bad + "\r"), HasSubstr("line 2: this is not UTF-8"));
   EXPECT_EQ(outcome("caf\xE9\nü 😀\n", {.skip_lines = 1}), "ü>😀");
 }

@@ -223,6 +223,7 @@ TEST(Guess, NoRowIsLostInAnother) {
       {"1 2 x\n2 3 \"y\n3 1 z\"\n", "line 2: a quote opens"},
       {"a b 1\nb c 2\nc,a 3\nd a 4\n", "line 3"},
       {"1,2\n2,3 # last\n3,1\n", "'3 # last'"},
+      {"from,to\na,b\u00A0\nb,a\n", "and 'b' may be one"},
   });
   expect_events({{"from,to,at\na,b,\"Main St 1\nSpringfield, IL, USA\"\nb,a,x\n", "a>b b>a"},
                  {"from,to,memo\n\"a\",b,\"x\n1,2,3\"\n", "a>b"}});

@@ -26,17 +26,21 @@ bool looks_like_clock_suffix(std::string_view field) {
   return offset || field == "UTC" || field == "GMT" || field == "AM" || field == "PM";
 }
 
-std::string_view first_word(std::string_view text) {
-  const auto begin = std::ranges::find_if_not(text, is_blank);
-  return {begin, std::find_if(begin, text.end(), is_blank)};
+bool is_word_byte(char c) { return is_digit(c) || ((c | ' ') >= 'a' && (c | ' ') <= 'z'); }
+
+inline std::size_t end_of_word(std::string_view text) {
+  std::size_t end = 0;
+  while (end < text.size() && !is_blank(text[end])) ++end;
+  return end;
 }
 
 /// The length of the first word, with the clock time and the zone that follow if it is a day.
 std::size_t end_of_word_or_date(std::string_view line) {
-  std::size_t end = first_word(line).size();
+  std::size_t end = end_of_word(line);
   if (!looks_like_day(line.substr(0, end))) return end;
   for (auto* belongs = looks_like_clock;; belongs = looks_like_clock_suffix) {
-    const std::string_view word = first_word(line.substr(end));
+    const std::string_view rest = trimmed(line.substr(end));
+    const std::string_view word = rest.substr(0, end_of_word(rest));
     if (!belongs(word)) return end;
     end = static_cast<std::size_t>(word.end() - line.begin());
   }
@@ -116,6 +120,7 @@ std::size_t whole_records(std::string_view lines, const Separator& separator) {
 
 void check_id_between_blanks(const Record& record, std::size_t column) {
   const std::string_view id = record[column];
+  if (!is_digit(id.front()) && is_word_byte(id.front()) && is_word_byte(id.back())) return;
   const auto separates = [](char c) { return c == ',' || c == ';' || c == '|'; };
   const bool has_separator =
       separates(id.front()) || separates(id.back()) ||
@@ -193,7 +198,7 @@ bool RecordReader::next_numbers(std::span<ShortNumber> numbers, Record& record) 
 
 /// Returns the line's length if it has no separator.
 inline std::size_t RecordReader::find_separator(std::string_view line) const {
-  if (separator_.is(blanks)) return std::ranges::find_if(line, is_blank) - line.begin();
+  if (separator_.is(blanks)) return end_of_word(line);
   const std::string& text = separator_.text;
   return std::min(text.size() == 1 ? line.find(text[0]) : line.find(text), line.size());
 }

@@ -31,7 +31,9 @@ struct Separator {
 std::string parse_separator(std::string_view flag, std::string_view text);
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+inline bool is_blank(char c) {
+  return c <= ' ' && (c == ' ' || c == '\t' || c == '\r' || c == '\n');
+}
 /// Whether `line`, which is trimmed, begins with the mark of a comment.
 inline bool is_marked(std::string_view line) {
   return line.starts_with('#') || line.starts_with('%');

@@ -165,8 +165,13 @@ class RowParser {
       return;
     }
     if (layout_.separator.is(blanks) && !layout_.separator_is_given) check_ids();
-    add_row(Id(source), Id(target),
-            layout_.time ? rows_.time_format.parse(record_[*layout_.time]) : Decimal());
+    add_row(Id(source), Id(target), layout_.time ? parse_time(record_[*layout_.time]) : Decimal());
+  }
+
+  [[nodiscard]] Decimal parse_time(std::string_view text) const {
+    // Most times are these, and need none of the checks.
+    const auto whole = rows_.time_format.dates ? std::nullopt : plain_integer(text);
+    return whole ? Decimal{*whole} : rows_.time_format.parse(text);
   }
 
   void check_ids() const {

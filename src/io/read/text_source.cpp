@@ -5,8 +5,8 @@
 #include <iconv.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
-#include <locale>
 #include <utility>
 
 namespace cycle_enum::io {
@@ -14,7 +14,19 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-bool is_ascii_text(char c) { return static_cast<signed char>(c) > 0; }
+/// Loops over so many bytes, with sums that are one byte wide, vectorise well.
+constexpr std::size_t stride = 192;
+
+/// 1 if the byte at `at` is zero, or cannot follow the three before it by the table in RFC 3629.
+inline unsigned char breaks_utf8(const unsigned char* at) {
+  const unsigned char byte = at[0];
+  const unsigned char last = at[-1];
+  const bool must_continue = (last >= 0xC0) | (at[-2] >= 0xE0) | (at[-3] >= 0xF0);
+  const bool never_occurs = (byte == 0) | (byte == 0xC0) | (byte == 0xC1) | (byte > 0xF4);
+  const bool out_of_range = ((last == 0xE0) & (byte < 0xA0)) | ((last == 0xED) & (byte > 0x9F)) |
+                            ((last == 0xF0) & (byte < 0x90)) | ((last == 0xF4) & (byte > 0x8F));
+  return (must_continue != ((byte & 0xC0) == 0x80)) | never_occurs | out_of_range;
+}
 
 /// What one pass over whole lines finds.
 struct Census {
@@ -23,10 +35,8 @@ struct Census {
   bool is_ascii = true;
 };
 
-/// With byte-wide sums over a fixed stride, which vectorise well. It looks at the byte after
-/// `text`, which must be part of a std::string.
+/// Looks at the byte after `text` too, so that must be part of a std::string.
 Census take_census(std::string_view text) {
-  constexpr std::size_t stride = 192;
   Census census;
   const auto add = [&](const char* at, std::size_t size) {
     unsigned char newlines = 0;
@@ -35,7 +45,7 @@ Census take_census(std::string_view text) {
     for (std::size_t i = 0; i < size; ++i) {
       newlines += at[i] == '\n' ? 1 : 0;
       lone_returns += static_cast<int>(at[i] == '\r') & static_cast<int>(at[i + 1] != '\n');
-      ascii += is_ascii_text(at[i]) ? 1 : 0;
+      ascii += static_cast<signed char>(at[i]) > 0 ? 1 : 0;
     }
     census.newlines += newlines;
     census.has_lone_return = census.has_lone_return || lone_returns > 0;
@@ -72,18 +82,20 @@ std::shared_ptr<void> open_decoder(const std::string& encoding) {
 
 }  // namespace
 
+// iconv could tell this too, but would take longer than all the rest of reading.
 std::size_t find_non_text(std::string_view bytes) {
-  using Utf8 = std::codecvt<char32_t, char8_t, std::mbstate_t>;
-  const Utf8& utf8 = std::use_facet<Utf8>(std::locale::classic());
-  const char* const end = bytes.data() + bytes.size();
-  // All the bytes of a long character are past ASCII, so each run of those is checked by itself.
-  for (const char* at = bytes.data(); (at = std::find_if_not(at, end, is_ascii_text)) != end;) {
-    const auto size = std::find_if(at, end, [](char c) { return (c & 0x80) == 0; }) - at;
-    const auto* run = reinterpret_cast<const char8_t*>(at);
-    std::mbstate_t state{};
-    const int valid = utf8.length(state, run, run + size, bytes.size());
-    if (valid == 0) return static_cast<std::size_t>(at - bytes.data());
-    at += valid;
+  constexpr std::size_t behind = 3;
+  for (std::size_t start = 0; start <= bytes.size(); start += stride) {
+    // Line breaks stand in for what is before the first byte and after the last.
+    std::array<unsigned char, behind + stride> window;
+    window.fill('\n');
+    const std::size_t known = std::min(start, behind);
+    bytes.copy(reinterpret_cast<char*>(&window[behind - known]), known + stride, start - known);
+    unsigned char faults = 0;
+    for (std::size_t i = 0; i < stride; ++i) faults += breaks_utf8(&window[behind + i]);
+    for (std::size_t i = 0; faults > 0; ++i) {
+      if (breaks_utf8(&window[behind + i]) != 0) return std::min(start + i, bytes.size() - 1);
+    }
   }
   return npos;
 }
@@ -136,6 +148,7 @@ std::string_view TextSource::next_block() {
 }
 
 void TextSource::append_bytes(std::size_t count) {
+  if (!at_end_) text_.reserve(text_.size() + count);
   while (count > 0 && !at_end_) {
     if (pending_.empty()) pending_ = next_block();
     at_end_ = pending_.empty();
@@ -196,13 +209,16 @@ Lines TextSource::look_ahead() {
 }
 
 bool TextSource::next(Chunk& chunk, const Separator& separator) {
-  std::size_t end = 0;
-  do {
-    const std::string_view lines = look_ahead().text;
-    end = at_end_ ? lines.size() : whole_records(lines, separator);
+  const auto find_end = [&] {
+    const std::size_t end = at_end_ ? checked_ : whole_records({text_.data(), checked_}, separator);
     // A quote that stays open for so long is in a comment, or the parser will report it.
-    if (end == 0 && lines.size() > max_line_bytes) end = lines.size();
-  } while (end == 0 && !at_end_);
+    return end == 0 && checked_ > max_line_bytes ? checked_ : end;
+  };
+  std::size_t end = find_end();
+  while (end == 0 && !end_is_checked_) {
+    look_ahead();
+    end = find_end();
+  }
 
   const std::int64_t later_lines = take_census({&text_[end], checked_ - end}).newlines;
   std::swap(chunk.text, text_);

@@ -196,10 +196,15 @@ class Verifier {
     });
   }
 
-  /// Only between blanks is "# late" a remark. Elsewhere it becomes a part of the last field.
-  void check_for_remarks_in_ids() const {
-    if (layout_.separator.is(blanks) || !layout_.is_id(layout_.width - 1)) return;
-    check_for_twins([](std::string_view id) { return trimmed(id.substr(0, id.find(" # "))); });
+  /// Only between blanks is "# late" a remark: elsewhere it becomes a part of the last field. And
+  /// text from a web page often ends with a no-break space.
+  void check_for_tails_of_ids() const {
+    const bool may_have_remarks = !layout_.separator.is(blanks) && layout_.is_id(layout_.width - 1);
+    check_for_twins([&](std::string_view id) {
+      constexpr std::string_view no_break_space = "\xC2\xA0";
+      if (id.ends_with(no_break_space)) id.remove_suffix(no_break_space.size());
+      return may_have_remarks ? trimmed(id.substr(0, id.find(" # "))) : id;
+    });
   }
 
  private:
@@ -257,7 +262,7 @@ void verify(const EdgeList& list, const Layout& layout, Lines beginning,
   if (list.counts.rows == 0 && !layout.header && !layout.announced) verifier.check_other_readings();
   if (layout.basis == Basis::user || list.counts.rows == 0) return;
 
-  verifier.check_for_remarks_in_ids();
+  verifier.check_for_tails_of_ids();
   if (layout.basis == Basis::position) verifier.check_first_row_for_sizes();
   if (shares_ids(list)) return;
   verifier.check_for_float_ids();

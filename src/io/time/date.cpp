@@ -46,7 +46,7 @@ struct Scanner {
   }
 
   bool take(std::string_view word) {
-    if (strncasecmp(at, word.data(), word.size()) != 0) return false;
+    if (*at == '\0' || strncasecmp(at, word.data(), word.size()) != 0) return false;
     at += word.size();
     return true;
   }
