@@ -168,6 +168,8 @@ TEST(Read, OtherFormatsAreNamed) {
       {"[{\"source\":1,\"target\":2},\n{\"source\":2,\"target\":1}]\n", "JSON"},
       {"[\"a\",\"b\"]\n[\"b\",\"a\"]\n", "JSON"},
       {"--\n-- PostgreSQL database dump\n--\n", "SQL"},
+      {"[(1, 2), (2, 1)]\n", "Python"},
+      {"{1: [2], 2: [1]}\n", "Python"},
       {"BEGIN TRANSACTION;\nINSERT INTO e VALUES(1,2);\n", "SQL"},
       {"SQLite format 3\0\x10\0"s, "SQLite"},
       {"PAR1\x15\x04\x15\0"s, "Parquet"},

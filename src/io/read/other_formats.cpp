@@ -21,6 +21,7 @@ struct OtherFormat {
 };
 
 constexpr std::string_view as_csv = "export the table of edges as CSV";
+constexpr std::string_view one_on_each_line = "write one source and one target on each line";
 constexpr std::string_view unpack = "unpack it, and give the file that has the edges";
 
 std::vector<OtherFormat> other_formats() {
@@ -30,7 +31,9 @@ std::vector<OtherFormat> other_formats() {
        {"<* xmlns=\"http://schemas.openxmlformats.org*", "^application/vnd.oasis*",
         "^\xD0\xCF\x11\xE0*"},
        "save it as CSV in UTF-8"},
-      {"a web page (HTML)", {"<!doctype html*", "<html>*", "<html [lx]*"}, "download the raw file"},
+      {"a web page (HTML)",
+       {"<!doctype html*", "<html>*", "<html [lx]*", "^<table[ >]*"},
+       "download the raw file"},
       {"XML, such as GraphML or GEXF",
        {"^<[?]xml *", "^<graphml[ >]*", "^<gexf[ >]*", "^<graph[ >]*"},
        "convert it with NetworkX's read_graphml or read_gexf, and write_edgelist"},
@@ -48,10 +51,11 @@ std::vector<OtherFormat> other_formats() {
        "keep its edges with: awk '/^[ae] / {print $2, $3}'"},
       {"a Mermaid diagram",
        {"flowchart [TBLR][DBTRL]*", "^graph [TBLR][DBTRL]", "^graph [TBLR][DBTRL];*"},
-       "write one source and one target on each line"},
+       one_on_each_line},
       {"JSON",
        {"^[[{]", "^[[{]\"*", "^[[{] \"*", "^[[][[{]*", "^[[] [[{]*"},
        "convert it with jq, as in: jq -r '.edges[] | [.source, .target] | @csv'"},
+      {"a Python list or dictionary", {"^[[](*", "^[[{]'*", "^{[0-9]*: *"}, one_on_each_line},
       {"an SQL dump",
        {"create table *", "insert into *", "copy * from stdin;", "-- * dump*"},
        as_csv},

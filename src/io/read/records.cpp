@@ -51,6 +51,14 @@ bool is_remark(std::string_view rest, std::size_t column) {
   return rest[0] == '#' && (column > 2 || (column == 2 && is_blank(rest[1])));
 }
 
+/// As "+-----+-----+" in a table that was drawn for the screen.
+inline bool is_rule(std::string_view line) {
+  const auto draws = [](char c) {
+    return c == '-' || c == '=' || c == '+' || c == '|' || c == ':' || c == ' ';
+  };
+  return std::ranges::all_of(line, draws) && (line.find("---") != npos || line.find("===") != npos);
+}
+
 /// Whether a quote after `before` is the first thing in its field.
 bool ends_at_field(std::string_view before, const Separator& separator) {
   for (; !before.empty() && !before.ends_with('\n'); before.remove_suffix(1)) {
@@ -152,7 +160,8 @@ std::string_view RecordReader::take_line() {
 }
 
 bool RecordReader::is_comment(std::string_view line) const {
-  if (!is_marked(line) || comments_ == Comments::none) return false;
+  if (comments_ == Comments::none) return false;
+  if (!is_marked(line)) return is_rule(line);
   return comments_ == Comments::all || !is_marked_word(line) || find_separator(line) == line.size();
 }
 

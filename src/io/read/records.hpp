@@ -81,7 +81,7 @@ struct Record {
 /// another separator, like the "b," of "b, a" or the arrow of "a -> b".
 void check_id_between_blanks(const Record& record, std::size_t column);
 
-/// Which of the lines that begin with # or % are comments.
+/// Which of the lines that begin with # or % are comments. A rule like ----- is one too.
 enum class Comments {
   all,
   /// Not those like "#1001,a,b", with the mark in a word and several fields.

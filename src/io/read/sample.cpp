@@ -29,7 +29,7 @@ Evidence weigh(Lines lines, char separator, std::span<const std::string> names) 
   const Sample sample(lines, separator);
   // The later half has no titles.
   const auto rows = std::span(sample.rows).subspan(sample.rows.size() / 2);
-  if (rows.empty() || mostly(rows, [](const Record& row) { return row.fields.size() < 2; }))
+  if (rows.empty() || mostly(rows, [](const Record& row) { return filled_fields(row) < 2; }))
     return Evidence::none;
   const auto have_width = [&](std::size_t width) {
     return mostly(rows, [&](const Record& row) { return row.fields.size() == width; });

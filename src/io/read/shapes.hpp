@@ -13,11 +13,11 @@ namespace cycle_enum::io {
 /// `rows` are from the file's top. Throws FileError if they are a matrix, with or without labels.
 void refuse_adjacency_matrix(std::span<const Record> rows, const std::string& file, bool timed);
 
-/// For columns that were taken by position. Throws FileError if the rows are an adjacency list, or
-/// begin with their own numbers.
+/// For columns that were taken by position. Throws FileError if the rows are an adjacency list, lie
+/// on their side, or have row numbers or signs in one of those columns.
 void refuse_other_shapes(Lines beginning, const Layout& layout, const std::string& file);
 
-/// The words of a text, without the brackets, quotes, colons and arrows around them, and without
+/// The words of a text, without the punctuation between them, and without
 /// the ".0" that a column of floats gives to an integer.
 std::vector<std::string_view> bare_words(std::string_view text);
 

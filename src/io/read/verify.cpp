@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <unordered_map>
 
 namespace cycle_enum::io {
@@ -29,6 +30,22 @@ bool shares_ids(const EdgeList& list) {
     if ((seen[std::size_t(list.targets[i])] |= as_target) != as_target) return true;
   }
   return false;
+}
+
+std::vector<std::string_view> words_without_dates(const Record& row) {
+  std::vector<std::string_view> words;
+  for (const std::string_view field : row.fields) {
+    if (!is_date(field)) std::ranges::copy(bare_words(field), std::back_inserter(words));
+  }
+  return words;
+}
+
+/// As in "a-b 5", with any run of signs between the two.
+std::vector<std::string_view> halves_of_first_field(const Record& row) {
+  const std::string_view field = row[0];
+  const auto is_sign = [](unsigned char c) { return std::isalnum(c) == 0; };
+  const auto gap = std::ranges::find_if(field, is_sign);
+  return {{field.begin(), gap}, {std::find_if_not(gap, field.end(), is_sign), field.end()}};
 }
 
 std::string separator_as_flag(char separator) {
@@ -174,13 +191,16 @@ class Verifier {
       refuse(other, fmt::format("but some would be with --separator {} --columns {},{}",
                                 separator_as_flag(separator), ends->first + 1, ends->second + 1));
     }
-    std::vector<Record> words = own.rows;
-    for (Record& row : words) row.fields = bare_words(row.text);
-    if (IdTable(words).find_ends()) {
-      refuse(
-          own,
-          "but some would be without the punctuation around them. Write bare ids, or put each in "
-          "double quotes, and a row for each edge, not an adjacency list");
+    const auto shares_ids_with = [&](auto* split) {
+      std::vector<Record> rows = own.rows;
+      for (Record& row : rows) row.fields = split(row);
+      return IdTable(rows).find_ends().has_value();
+    };
+    if (shares_ids_with(words_without_dates) || shares_ids_with(halves_of_first_field)) {
+      refuse(own,
+             "but some would be without the punctuation around or between them. Write a row for "
+             "each edge, not an adjacency list, with one separator and with ids that are bare or "
+             "in double quotes");
     }
     const auto lacks_id = [](const Record& row) {
       return normalized(row[0]).empty() || normalized(row[1]).empty();
