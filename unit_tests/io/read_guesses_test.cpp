@@ -217,6 +217,7 @@ TEST(Guess, NoRowIsTakenForATitleOrAHeader) {
       {"a b\nb a\nc;d\ne;d\nf;d\n", "separator"},
       {"a\tb\nb,c\nc,a\nc,d\n", "separator"},
       {"a b\nfrom,to,time\nb,a,5\n", "line 1: this may be a title or an edge"},
+      {"a b\nb a\nfrom,to,time\nc,d,5\n", "line 1: this may be a title or an edge"},
       {"source target\ntarget source\n", "line 1: this may be a header or an edge"},
   });
   expect_events({
@@ -261,6 +262,7 @@ TEST(Guess, AFileThatWasCutOffIsRefused) {
 TEST(Guess, AWeightIsNoTime) {
   expect_refusals({{"# u v weight\n1 2 1\n2 1 2\n", "--columns"},
                    {"% node1 node2 cost\n% made today\n1 2 1\n", "--columns"},
+                   {"# Columns: source target weight\n1 2 1\n", "--columns"},
                    {"#a,b,amount\n1,2,1\n", "--columns"},
                    {"1,2,2024-01-06T00:00:00Z\n2,1,2024-01-06T00:00:00+99:00\n", "line 2"},
                    {"1,2,2024-01-06T00:00:00Z\n2,1,2024-01-06T00:00:61Z\n", "line 2"}},

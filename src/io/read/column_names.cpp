@@ -26,9 +26,10 @@ const Words time_words = {"t",        "ts",        "time",     "timestamp", "dat
                           "datetime", "step",      "timestep", "epoch",     "unixts",
                           "unixtime", "createdat", "sentat",   "when"};
 const Words time_endings = {"timestamp", "datetime", "time", "date"};
-const Words weight_words = {"weight",   "w",           "value",  "amount",   "rating",
-                            "sign",     "cost",        "count",  "distance", "score",
-                            "capacity", "probability", "length", "wt"};
+const Words weight_words = {"weight",     "w",           "value",  "amount",   "rating",
+                            "sign",       "cost",        "count",  "distance", "score",
+                            "capacity",   "probability", "length", "wt",       "weights",
+                            "edgeweight", "amt",         "dist",   "prob"};
 
 bool is_one_of(std::string_view word, Words words) {
   return std::ranges::find(words, word) != words.end();

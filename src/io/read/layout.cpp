@@ -144,29 +144,40 @@ class LayoutFinder {
     if (!layout_.separator.is(blanks)) layout_.comments = Comments::only_prose;
   }
 
-  /// As in "# FromNodeId ToNodeId", or in "#,buyer,seller", where the mark is a column's name.
   void find_header_in_comments() {
     const std::size_t count = top_.comments.size();
     for (std::size_t back = 1; back <= std::min(count, most_comments); ++back) {
-      const Record& comment = top_.comments[count - back];
-      for (const std::string_view text : {after_marks(comment.text), comment.text}) {
-        for (const Separator& separator : {layout_.separator, Separator(blanks), Separator(',')}) {
-          const Record& words = comment_.emplace(text, comment.line, separator).record();
-          if (words.fields.size() != layout_.width) continue;
-          const bool is_table = text == comment.text && !layout_.separator.is(blanks) &&
-                                separator.text == layout_.separator.text;
-          const bool has_roles = back == 1 && has_names(words.fields, names_);
-          if (!has_roles && !(is_table && words[0] == "#") &&
-              !(text != comment.text && contradicts_positions(words))) {
-            continue;
-          }
-          take_header(words, comment.text);
-          layout_.header->is_comment = true;
-          if (is_table) layout_.comments = Comments::only_prose;
-          return;
-        }
+      if (take_header_from_comment(top_.comments[count - back], back == 1)) return;
+    }
+  }
+
+  bool take_header_from_comment(const Record& comment, bool is_last) {
+    const auto splits_as_row = [&](std::string_view text, const Separator& separator) {
+      return comment_.emplace(text, comment.line, separator).record().fields.size() ==
+             layout_.width;
+    };
+    const auto take = [&] {
+      take_header(comment_->record(), comment.text);
+      layout_.header->is_comment = true;
+      return true;
+    };
+    // In "#,buyer,seller" the mark is a column's name.
+    if (!layout_.separator.is(blanks) && splits_as_row(comment.text, layout_.separator) &&
+        comment_->record()[0] == "#") {
+      layout_.comments = Comments::only_prose;
+      return take();
+    }
+    // As in "# FromNodeId ToNodeId" and "# Columns: u v weight".
+    const std::string_view text = after_marks(comment.text);
+    for (const std::string_view names : {text, text.substr(text.find(':') + 1)}) {
+      for (const Separator& separator : {layout_.separator, Separator(blanks), Separator(',')}) {
+        if (!splits_as_row(names, separator)) continue;
+        const Record& words = comment_->record();
+        if ((is_last && has_names(words.fields, names_)) || contradicts_positions(words))
+          return take();
       }
     }
+    return false;
   }
 
   /// As "u v weight" does in a timed mode, and "time u v" in any.
@@ -255,6 +266,7 @@ class LayoutFinder {
   }
 
   void take_named_columns() {
+    // A weight is what would be mistaken for the time, so a missing time is the first complaint.
     if (options_.times && layout_.width > 2 &&
         !columns_with_role(header_->fields, Role::weight).empty()) {
       layout_.time = named_column(Role::time, "time");

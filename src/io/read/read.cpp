@@ -1,4 +1,8 @@
-// read_edge_list: threads take turns to read a chunk, parse it alone, and at last join the pieces.
+// read_edge_list, in four steps:
+//   1. TextSource turns the file's bytes into lines of UTF-8.
+//   2. find_layout decides from the first lines which column is what.
+//   3. Threads take turns to fetch a chunk, and parse_rows turns each into events.
+//   4. verify holds the guesses of step 2 against all that was read.
 #include <cycle_enum/io/edge_list.hpp>
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/parallel.hpp>
@@ -19,17 +23,19 @@ namespace {
 Chunk read_beginning(TextSource& source) {
   refuse_other_formats(source.name(), source.first_bytes(telling_bytes));
   Lines lines;
-  std::size_t missing_rows = 50;
+  constexpr std::size_t enough_rows = 50;
+  std::size_t rows = 0;
   std::size_t counted = 0;
   do {
     lines = source.look_ahead();
-    while (missing_rows > 0 && counted < lines.text.size()) {
+    while (rows < enough_rows && counted < lines.text.size()) {
       const std::size_t end = lines.text.find('\n', counted) + 1;
       const std::string_view line = trimmed(lines.text.substr(counted, end - counted));
-      if (!line.empty() && (!is_marked(line) || is_marked_word(line))) --missing_rows;
+      // Below a header, lines like "#1001,a,b" are rows.
+      if (!line.empty() && (!is_marked(line) || (rows > 0 && is_marked_word(line)))) ++rows;
       counted = end;
     }
-  } while (missing_rows > 0 && !source.at_end());
+  } while (rows < enough_rows && !source.at_end());
   return {std::string(lines.text), lines.first_line};
 }
 

@@ -178,8 +178,8 @@ void refuse_adjacency_matrix(std::span<const Record> rows, const std::string& fi
   const bool is_plain = (!timed || rows.size() > 3) && is_matrix(rows, 0, false);
   if (!is_plain && !is_matrix(rows, 1, false) && !is_labelled_above()) return;
   throw doubt_of_guess(file,
-                       "this looks like an adjacency matrix. Write a row for each edge, as pandas "
-                       "does with frame.stack(), or save it with SciPy's mmwrite",
+                       "this looks like an adjacency matrix. Write a row for each edge, as NumPy's "
+                       "argwhere gives them",
                        rows[0], timed);
 }
 
@@ -191,8 +191,8 @@ void refuse_other_shapes(Lines beginning, const Layout& layout, const std::strin
   const bool timed = layout.time.has_value();
   if (!timed && is_adjacency_list(sample.rows)) {
     throw doubt_of_guess(file,
-                         "this looks like an adjacency list. Write a row for each edge, as "
-                         "NetworkX does with read_adjlist and write_edgelist",
+                         "this looks like an adjacency list. Write a row for each edge, with "
+                         "NetworkX's read_adjlist(create_using=DiGraph) and to_pandas_edgelist",
                          sample.rows[0], timed);
   }
   if (lies_on_its_side(sample.rows)) {

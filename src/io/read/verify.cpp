@@ -10,7 +10,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <unordered_map>
+#include <unordered_set>
 
 namespace cycle_enum::io {
 namespace {
@@ -99,7 +99,8 @@ class Verifier {
   void check_lines_above_data() const {
     if (layout_.matrix_order) return;
     std::vector<std::pair<Record, std::vector<std::string_view>>> titles;
-    std::unordered_map<std::string_view, int> uses;
+    std::unordered_set<std::string_view> sources;
+    std::unordered_set<std::string_view> targets;
     const auto end = layout_.header && !layout_.header->is_comment ? layout_.header->line
                                                                    : layout_.first_data_line;
     const std::size_t below = beginning_.from(end).text.size();
@@ -114,17 +115,20 @@ class Verifier {
       std::vector<std::string_view> ends = bare_words(line.text);
       if (filled_fields(line) >= 2) ends = {line[0], line[1]};
       if (ends.size() < 2) continue;
-      for (const std::string_view id : {ends[0], ends[1]}) ++uses[id];
+      sources.insert(ends[0]);
+      targets.insert(ends[1]);
       titles.emplace_back(line, ends);
     }
-    // Below a header, and with numbers, it takes both ends to make an edge more likely than chance.
+    const auto is_named_vertex = [&](std::string_view id) {
+      return is_vertex(id) && !is_value(id);
+    };
     for (const auto& [line, ends] : titles) {
-      const auto recurs = [&](std::string_view id) { return is_vertex(id) || uses[id] > 1; };
-      const auto tells = [&](std::string_view id) { return is_vertex(id) && !is_value(id); };
-      const bool may_be_edge =
-          layout_.header ? is_vertex(ends[0]) && is_vertex(ends[1])
-                         : (recurs(ends[0]) && recurs(ends[1])) || tells(ends[0]) || tells(ends[1]);
-      if (!may_be_edge) continue;
+      const bool may_be_on_cycle = (is_vertex(ends[0]) || targets.contains(ends[0])) &&
+                                   (is_vertex(ends[1]) || sources.contains(ends[1]));
+      // One end is too little above a header, and for numbers, as in "Table 1".
+      const bool touches_graph =
+          !layout_.header && (is_named_vertex(ends[0]) || is_named_vertex(ends[1]));
+      if (!may_be_on_cycle && !touches_graph) continue;
       throw error_at(file_, line.line, line.text,
                      fmt::format("this may be a title or an edge. Give it the separator and the "
                                  "fields of the rows below, or pass over it with --skip-lines {}",
