@@ -187,7 +187,7 @@ TYPED_TEST(Listing, EveryAnswerAgreesUnderEveryCombinationOfFlags) {
       Query query = random_query(random, mode, rows.vertex_count);
       const auto expected = expected_list(rows, query);
       std::vector<Listed> whole;
-      for (Shard shard{0, random.between(1, 3)}; shard.index < shard.count; ++shard.index) {
+      for (Shard shard{0, random.between(1, 3)}; shard.index != shard.count; ++shard.index) {
         const auto any_way = [&] {
           query.shard = shard;
           query.algorithm =
