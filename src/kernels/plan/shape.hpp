@@ -17,8 +17,6 @@ inline constexpr Cost unable = 0x1p120F;
 struct VertexNotes {
   /// By side: the marks of other vertices, as the last survey spread them.
   Kokkos::Array<Word, 2> marks;
-  /// At most the hops from the head.
-  Index hops_from_head;
   /// Its first event out, negated so that both are maxima, and its last event in.
   Index minus_first_departure;
   Index last_arrival;
@@ -27,6 +25,9 @@ struct VertexNotes {
 /// A union as its team has found it.
 struct LocalGraph {
   Carved<LocalVertex> vertices;
+  /// With time order: at most the hops to each vertex. A GPU writes these much faster side by side
+  /// than among the notes.
+  Carved<Index> hops_from_head;
   Carved<VertexNotes> notes;
   Carved<LocalArc> arcs;
 };
@@ -84,7 +85,7 @@ class UnionShape {
       const Index hops = graph_.vertices[v].hops;
       if (v <= local_root || !Ordered) return v > local_root && hops != infinite;
       // Coming back takes time, and at least two hops.
-      return time_open(v, v) > 0 && notes(v).hops_from_head + hops <= task.max_hops - 2;
+      return time_open(v, v) > 0 && graph_.hops_from_head[v] + hops <= task.max_hops - 2;
     };
     return bits_ = team_.scan(vertices, needs_bit, [&](Vertex v, Index bit) {
       if (needs_bit(v)) graph_.vertices[v].bit = bit;

@@ -29,7 +29,8 @@ struct Start {
 struct ArcList {
   Span positions;
   /// The rule has left out events that only repeat an edge, so its `arc` reads them another way.
-  bool omits_repeats = false;
+  /// A whole word, because a GPU is slow to write a part of one.
+  int omits_repeats = 0;
 };
 
 struct RuleBase {

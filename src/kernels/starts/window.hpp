@@ -22,7 +22,7 @@ struct WindowRule : TimedRule {
     if (all.positions.size() < threshold::fewest_repeats) return all;
     const Span edges = events.edges.of(side, vertex);
     const bool is_shorter = edges.size() < all.positions.size() / threshold::events_per_edge_lookup;
-    return is_shorter ? ArcList{edges, true} : all;
+    return is_shorter ? ArcList{edges, 1} : all;
   }
   [[nodiscard]] KOKKOS_FUNCTION Incidence arc(int side, const Start& /*start*/, const ArcList& list,
                                               Index position) const {

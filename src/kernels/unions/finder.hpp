@@ -200,10 +200,10 @@ class UnionFinder {
 
   template <int S>
   KOKKOS_FORCEINLINE_FUNCTION void visit(Index from, Incidence arc, Index hop, bool last) {
-    if (arc.neighbor == start().end(S) && start().head != start().root) return;
     if (!rule_.confirms(start(), S, node(from).vertex_plus_one - 1, arc)) return;
     Index slot = 1 - S;
     if (arc.neighbor != start().end(1 - S)) {
+      if (arc.neighbor == start().end(S)) return;
       slot = last ? labels_.look_up(arc.neighbor) : labels_.insert(arc.neighbor);
       if (last && !labels_.joins(node(slot), 1 - S, arc.event, task_.max_hops - hop)) return;
     }

@@ -96,7 +96,8 @@ class UnionRefiner {
     at.local = local + 1;
     labels_.space.local.vertices[local] = {at.vertex_plus_one - 1,
                                            s == backward ? hops : other_hops, -1};
-    labels_.space.local.notes[local].hops_from_head = s == backward ? other_hops : hops;
+    if (Rule::ordered)
+      labels_.space.local.hops_from_head[local] = s == backward ? other_hops : hops;
   }
 
   /// Takes the arcs that time allows out of a node's list.
@@ -132,7 +133,8 @@ class UnionRefiner {
 
   /// This search uses the two sides' frontiers in turn.
   [[nodiscard]] KOKKOS_FUNCTION Carved<Index> frontier_after(Index hop) const {
-    return hop % 2 == 1 ? labels_.space.frontier[1] : labels_.space.frontier[0];
+    const auto& both = labels_.space.frontier;
+    return {hop % 2 == 1 ? both[1].data() : both[0].data(), both[0].size()};
   }
 
   const Team& team_;

@@ -163,8 +163,8 @@ struct UnionSpace {
         slices{carver.take<FrontierSlice>(room(capacity)),
                carver.take<FrontierSlice>(room(capacity))},
         candidates(carver.take<CandidateArc>(capacity.arcs)),
-        local{carver.take<LocalVertex>(room(capacity)), carver.take<VertexNotes>(room(capacity)),
-              carver.take<LocalArc>(capacity.arcs)} {}
+        local{carver.take<LocalVertex>(room(capacity)), carver.take<Index>(room(capacity)),
+              carver.take<VertexNotes>(room(capacity)), carver.take<LocalArc>(capacity.arcs)} {}
 
   template <class Team>
   KOKKOS_FUNCTION void clear(const Team& team, const Capacity& capacity) const {
