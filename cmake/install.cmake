@@ -5,8 +5,6 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/cycle_enum)
 
 set_target_properties(cycle_enum_reference PROPERTIES EXPORT_NAME reference)
 install(TARGETS cycle_enum cycle_enum_reference EXPORT cycle_enum)
-install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/cycle_enum
-        FILES_MATCHING PATTERN *.hpp PATTERN host EXCLUDE PATTERN io EXCLUDE)
 install(EXPORT cycle_enum NAMESPACE cycle_enum:: FILE cycle_enumTargets.cmake
         DESTINATION ${package_dir})
 include(cmake/describe_kokkos.cmake)
@@ -32,6 +30,10 @@ function(cycle_enum_install_headers)
     list(REMOVE_ITEM waiting ${installed})
   endwhile()
 endfunction()
+
+file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*.hpp)
+cycle_enum_install_headers(${public_headers} reference/reference.hpp reference/updater.hpp
+                           reference/bfs.hpp)
 
 if(TARGET cycle_enum_host)
   set_target_properties(cycle_enum_host PROPERTIES EXPORT_NAME host)
