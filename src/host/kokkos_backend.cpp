@@ -75,8 +75,8 @@ bool follows_long_paths(const io::EdgeList& list, int max_length) {
 std::string name_of(Backend backend) {
   if (backend == Backend::automatic) return "auto";
   if (backend == Backend::sequential) return "sequential";
-  if (backend == Backend::gpu && !built_for_gpu) return "gpu";
-  std::string name = backend == Backend::gpu ? Gpu::name() : Cpu::name();
+  std::string name = Cpu::name();
+  if (backend == Backend::gpu) name = built_for_gpu ? Gpu::name() : "gpu";
   for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
   return name;
 }
