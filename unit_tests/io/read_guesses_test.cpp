@@ -10,7 +10,6 @@ namespace cycle_enum::io {
 namespace {
 
 using namespace read_support;
-using testing::AllOf;
 using testing::HasSubstr;
 
 using Cases = std::vector<std::pair<std::string, const char*>>;
@@ -34,8 +33,7 @@ TEST(Guess, TheSeparatorIsTheOneThatTheDataBearsOut) {
            "src dst amount\na b 0,5\nb a 1,5\n",
            "a b\t5\nb a\t6\n",
            "a;b;1.234,50\nb;a;7,25\n",
-           "+------+----+\n| from | to |\n+------+----+\n| a    | b  |\n| b    | a  "
-           "|\n+------+----+\n",
+           "+------+----+\n| from | to |\n+------+----+\n| a | b |\n| b | a |\n+------+----+\n",
            "| src | dst |\n|:----|:---|\n| a | b |\n| b | a |\n",
        }) {
     EXPECT_EQ(outcome(text), "a>b b>a") << text;

@@ -52,10 +52,9 @@ Overlap IdTable::overlap(std::size_t source, std::size_t target) const {
   std::ranges::sort(edges);
   std::size_t edges_left = edges.size();
   for (std::size_t i = 0; i < peeled.size(); ++i) {
-    for (const auto& [from, to] :
-         std::ranges::equal_range(edges, peeled[i], {}, [](const auto& e) { return e.first; })) {
-      --edges_left;
-      if (--edges_in[to] == 0) peeled.push_back(to);
+    auto edge = std::ranges::lower_bound(edges, std::pair(peeled[i], std::size_t{0}));
+    for (; edge != edges.end() && edge->first == peeled[i]; ++edge, --edges_left) {
+      if (--edges_in[edge->second] == 0) peeled.push_back(edge->second);
     }
   }
   found.has_cycle = edges_left > 0;
