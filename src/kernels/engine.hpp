@@ -148,7 +148,8 @@ class Engine {
           std::max(meter.queued, done_before + (done_after - done_before) * done / count);
       after_launch(team_size);
       // Finding the components pays only while much is left.
-      if (meter.queued < 0.5 || unfinished > 0 || (index > 0 && done < count))
+      if (meter.queued < threshold::late_for_components || unfinished > 0 ||
+          (index > 0 && done < count))
         consider_components(rule);
     }
     return status_.oversized;

@@ -2,6 +2,7 @@
 // change's number, and an event is known by its arc's position in the pool.
 #pragma once
 
+#include <cycle_enum/kernels/plan/thresholds.hpp>
 #include <cycle_enum/kernels/starts/screen.hpp>
 #include <cycle_enum/update/store_view.hpp>
 
@@ -71,8 +72,8 @@ struct ChangedEdges {
 
  private:
   [[nodiscard]] KOKKOS_FUNCTION int parts_at(Vertex end, int side) const {
-    constexpr Index least_arcs_each = 4;
-    const Index parts = rule.store.lists[list_at(end, side)].size() / least_arcs_each;
+    const Index parts =
+        rule.store.lists[list_at(end, side)].size() / threshold::fewest_arcs_of_part;
     return static_cast<int>(Kokkos::bit_floor(unsigned(Kokkos::clamp(parts, 1, ways))));
   }
 };

@@ -99,8 +99,10 @@ class Updater<Exec>::State {
   Histogram count_after() {
     const UpdateStrategy strategy = query_.tuning.update_strategy;
     if (strategy == UpdateStrategy::incremental) return adjust(forever);
-    const bool is_large = std::size_t(batch_size_) >
-                          (has_recounted_ ? 4 : 64) + store_.size() / threshold::edges_per_change;
+    const bool is_large =
+        std::size_t(batch_size_) >
+        (has_recounted_ ? threshold::few_changes : threshold::few_changes_at_first) +
+            store_.size() / threshold::edges_per_change;
     if (strategy == UpdateStrategy::recount || is_large) return recount(forever);
     // A graph whose histogram was given may take very long to count, so the two ways take turns,
     // with growing limits.
@@ -147,7 +149,9 @@ class Updater<Exec>::State {
     int ways = 1;
     // The parts of a long search would each repeat most of it.
     const int teams = task.max_hops <= threshold::short_hops ? engine_.teams_for_large_starts() : 1;
-    while (4L * ways * ways * std::max(batch_size_ / 8, 1) <= teams) ways *= 2;
+    while (4L * ways * ways * std::max(batch_size_ / threshold::changes_per_busy_change, 1) <=
+           teams)
+      ways *= 2;
     return engine_.solve(ChangedEdges{{store_rule(), version}, ways, batch_size_ * ways * ways},
                          task, sink);
   }
@@ -160,8 +164,8 @@ class Updater<Exec>::State {
 
   HistogramChange count_around(bool may_give_up) {
     if (!gather_neighborhood() ||
-        (may_give_up &&
-         near_.size(exec_) > 64 + store_.size() / threshold::events_per_near_event)) {
+        (may_give_up && near_.size(exec_) > threshold::few_near_events +
+                                                store_.size() / threshold::events_per_near_event)) {
       return {{{}, false}, {{}, false}};
     }
     const std::vector<Change> events = near_.to_host(exec_, store_.view());

@@ -90,7 +90,7 @@ class Merge {
     if (repeats < threshold::busy_edge_events || !shape.stays_open() || shape.is_nearly_acyclic())
       return cost;
     // A hop uses up the time between two events on an edge, and few paths take every vertex.
-    const auto hops = Index(Kokkos::min(repeats, 0.7F * float(shape.vertices)));
+    const auto hops = Index(Kokkos::min(repeats, threshold::most_vertices * float(shape.vertices)));
     const float orders = shape.orders_of_a_set(Kokkos::min(hops, shape.task.max_hops));
     return Kokkos::max(cost, shape.paths() / orders * 2 * events * events);
   }

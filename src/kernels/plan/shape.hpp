@@ -123,12 +123,12 @@ class UnionShape {
 
   [[nodiscard]] KOKKOS_FUNCTION Index bits() const { return bits_; }
 
-  /// With time order: whether two vertices in three can be entered again for half of the window.
+  /// With time order: whether most vertices can be entered again for half of the window.
   [[nodiscard]] KOKKOS_FUNCTION bool stays_open() const {
     const std::int64_t window = time_open(local_head, local_root);
     const std::int64_t open = team_.sum(
         vertices, [&](Vertex v) { return v > local_root && 2 * time_open(v, v) > window; });
-    return open > 0 && 3 * open >= 2 * std::int64_t{vertices - 2};
+    return open > 0 && float(open) >= threshold::most_vertices * float(vertices - 2);
   }
 
   /// About how many paths of `hops` hops take the same vertices in different orders. If a share p
@@ -149,7 +149,7 @@ class UnionShape {
     return Kokkos::max(orders, 1.0F);
   }
 
-  /// Whether three vertices in four cannot be entered again, so that a state forgets those behind
+  /// Whether few vertices can be entered again, so that a state forgets those behind
   /// it. Spreads a mark from each of up to 64 vertices, and sees how many come back.
   [[nodiscard]] KOKKOS_FUNCTION bool is_nearly_acyclic() const {
     const Index stride = bits_ / word_bits + 1;
@@ -165,7 +165,7 @@ class UnionShape {
         return fresh != 0;
       });
       const auto returned = team_.sum(vertices, [&](Vertex v) { return (came(v) & own(v)) != 0; });
-      if (4 * returned * stride > bits_) return false;
+      if (float(returned * stride) > threshold::most_revisited * float(bits_)) return false;
     }
     return true;
   }

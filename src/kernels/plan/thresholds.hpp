@@ -35,6 +35,9 @@ inline constexpr Index wide_vertices_per_hop = 12;
 inline constexpr float few_paths = 0x1p20F;
 /// Only merging can get through so many. Case: 19 layers of 4 vertices.
 inline constexpr float hopeless_paths = 0x1p44F;
+/// A union is nearly acyclic if at most this share of its vertices can be entered again. Case: 9
+/// layers of 20 vertices.
+inline constexpr float most_revisited = 0.25F;
 /// Peeling goes on while more vertices than this are left, and a round drops more than one in as
 /// many. Case: a long two-way chain loses two vertices a round.
 inline constexpr Index fewest_peeled = 16;
@@ -52,6 +55,10 @@ inline constexpr float busy_edge_events = 6;
 /// A second solver costs a GPU a millisecond, which only a union with so many pairs of events
 /// repays. Case: email-temporal-48h.
 inline constexpr Index fewest_pairs_on_gpu = 1 << 15;
+/// States forget nothing if this share of the vertices can be entered again for half of the window.
+/// A path then takes about this share of them. Case: 1,500 events at random times on 24 vertices
+/// with three edges each, which enumerate six times faster.
+inline constexpr float most_vertices = 0.66F;
 /// Time makes a state forget most of its set, so more bits than these add few states. Case: 15
 /// layers with three events on each edge.
 inline constexpr Index most_remembered_bits = 10;
@@ -70,6 +77,8 @@ inline constexpr Index reads_saved_by_groups = 4;
 
 // Whole runs.
 
+/// The components are not worth finding once this share of the starts is done.
+inline constexpr double late_for_components = 0.5;
 /// The components are found once the unions have taken this much more effort than that will. Most
 /// runs end sooner. Case: the shape `acyclic`.
 inline constexpr double least_component_effort = 0.0002;
@@ -85,6 +94,15 @@ inline constexpr double hops_for_one_count = 1 << 16;
 /// A start that is a change costs this many times an edge's share of a recount. Case: gnutella31 at
 /// length 8, whose crossover is at 6,000 changes.
 inline constexpr Index edges_per_change = 24;
+/// So few changes, or events around them, are always tried on their own, the more so while the
+/// effort of a recount is unknown. Case: an 80-edge grid.
+inline constexpr Index few_changes = 4;
+inline constexpr Index few_changes_at_first = 64;
+inline constexpr Index few_near_events = 64;
+/// About one change in this many is between busy vertices, and is split into parts with at least so
+/// many arcs at each end. Case: single edges of epinions, at length 5.
+inline constexpr Index changes_per_busy_change = 8;
+inline constexpr Index fewest_arcs_of_part = 4;
 /// The events around a timed batch are counted twice, and numbered on the host, so they must be
 /// this much fewer than all. Case: college-msg, temporal, one day.
 inline constexpr Index events_per_near_event = 8;
