@@ -29,6 +29,18 @@ TEST(Changes, TakeTheSeparatorThatFollowsTheSign) {
   EXPECT_EQ(first_batch("- \"b,\" a,b\n+\tNew York\t#x\n"), "-b,>a,b+New York>#x");
 }
 
+TEST(Changes, MayEndTheirLinesInAnyWay) {
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    const auto lines = [&](std::initializer_list<const char*> texts) {
+      std::string all;
+      for (const char* text : texts) all.append(text).append(end);
+      return all;
+    };
+    EXPECT_EQ(first_batch(lines({"+ a b", "", "- c d", "commit", "+ e f"})), "+a>b-c>d");
+    EXPECT_THAT(first_batch(lines({"+ a b", "", "+ c"})), HasSubstr("line 3: expected"));
+  }
+}
+
 TEST(Changes, InventNoVertex) {
   for (const char* text : {"+ b, a", "+ b ,a", "+ b; a", "+ b a;", "+ b, \"a\"", "+ 1 , 2",
                            "+ 1,2 5", "+ 1 -> 2", "+ b| a", "+\tb, a", "+ b,\ta"}) {

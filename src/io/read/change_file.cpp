@@ -79,16 +79,19 @@ void ChangeFile::read_more() {
 }
 
 bool ChangeFile::next_line(std::string& line) {
-  std::size_t end = text_.find('\n', taken_);
+  std::size_t end = text_.find_first_of("\r\n", taken_);
   while (end == std::string::npos) {
     if (at_end_ || stopped_) return false;
     const std::size_t searched = text_.erase(0, std::exchange(taken_, 0)).size();
     read_more();
-    end = text_.find('\n', searched);
+    end = text_.find_first_of("\r\n", searched);
   }
-  line.assign(text_, taken_, end + 1 - taken_);
+  // The LF of a CRLF may come in a later read, which must not be waited for.
+  const bool completes_crlf = after_cr_ && end == taken_ && text_[end] == '\n';
+  after_cr_ = text_[end] == '\r';
+  line.assign(text_, taken_, end - taken_) += '\n';
   taken_ = end + 1;
-  return true;
+  return !completes_crlf || next_line(line);
 }
 
 std::optional<Batch> ChangeFile::next(TimeFormat* times) {

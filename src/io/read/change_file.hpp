@@ -53,6 +53,7 @@ class ChangeFile {
   /// What has been read, of which the first `taken_` bytes have been handed out.
   std::string text_;
   std::size_t taken_ = 0;
+  bool after_cr_ = false;
   bool at_end_ = false;
   bool stopped_ = false;
   std::int64_t line_ = 0;
