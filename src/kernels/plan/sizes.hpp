@@ -24,7 +24,7 @@ struct Pace {
   static constexpr double search_step = by_machine<Exec>(7e-9, 0.9e-6);
   static constexpr double merged_state = by_machine<Exec>(40e-9, 40e-6);
   /// Of a graph that is built: its many launches, and each of its edges and events.
-  static constexpr double graph = 40 * launch;
+  static constexpr double graph = 15 * launch;
   static constexpr double sorted_arc = by_machine<Exec>(100e-9, 200e-6);
   /// Of strongly connected components, which one thread of the host finds.
   static constexpr double component_arc = 120e-9;
