@@ -57,7 +57,7 @@ inline constexpr float busy_edge_events = 6;
 inline constexpr Index fewest_pairs_on_gpu = 1 << 15;
 /// States forget nothing if this share of the vertices can be entered again for half of the window.
 /// A path then takes about this share of them. Case: 1,500 events at random times on 24 vertices
-/// with three edges each, which enumerate six times faster.
+/// with three edges each, which enumerate many times faster.
 inline constexpr float most_vertices = 0.66F;
 /// Time makes a state forget most of its set, so more bits than these add few states. Case: 15
 /// layers with three events on each edge.
