@@ -5,6 +5,7 @@
 #include <cycle_enum/host/gpu.hpp>
 #include <cycle_enum/host/loaders.hpp>
 #include <cycle_enum/list.hpp>
+#include <cycle_enum/parallel/buffer.hpp>
 #include <cycle_enum/update.hpp>
 #ifdef CYCLE_ENUM_HAS_KERNELS
 #include <cycle_enum/spgemm.hpp>
@@ -32,9 +33,6 @@ auto with_bad_alloc(const Call& call) {
   }
 }
 
-template <class T, class MemorySpace>
-using Flat = Kokkos::View<T*, MemorySpace, Kokkos::MemoryUnmanaged>;
-
 template <class ExecutionSpace>
 class KokkosUpdater final : public Updater {
  public:
@@ -56,7 +54,6 @@ class KokkosUpdater final : public Updater {
 template <class ExecutionSpace>
 class KokkosGraph final : public Graph {
   using MemorySpace = typename ExecutionSpace::memory_space;
-  static constexpr bool on_host = std::is_same_v<ExecutionSpace, Cpu>;
 
  public:
   KokkosGraph(const std::shared_ptr<const io::EdgeList>& list, Backend backend)
@@ -134,39 +131,24 @@ class KokkosGraph final : public Graph {
   }
 
  private:
-  /// In place on the host.
   template <class T>
-  Kokkos::View<const T*, MemorySpace> upload(std::span<const T> values) const {
-    const Flat<const T, Kokkos::HostSpace> original(values.data(), values.size());
-    if constexpr (on_host) {
-      return original;
-    } else {
-      const Kokkos::View<T*, MemorySpace> copy(
-          Kokkos::view_alloc(exec_, Kokkos::WithoutInitializing, "cycle_enum::host::rows"),
-          values.size());
-      Kokkos::deep_copy(exec_, copy, original);
-      return copy;
-    }
+  auto upload(std::span<const T> values) const {
+    return detail::readable_on(exec_, "cycle_enum::host::rows", values);
   }
 
-  /// `view` is contiguous, of any rank. The memory of `values` is used again.
-  template <class View, class T = typename View::non_const_value_type>
-  std::vector<T> download(const View& view, std::vector<T> values = {}) const {
-    if constexpr (on_host) {
-      values.assign(view.data(), view.data() + view.size());
-    } else if (values.resize(view.size()); !values.empty()) {
-      Kokkos::deep_copy(exec_, Flat<T, Kokkos::HostSpace>(values.data(), values.size()),
-                        Flat<const T, MemorySpace>(view.data(), view.size()));
-      exec_.fence("cycle_enum::host::download");
-    }
-    return values;
+  /// `view` is contiguous, of any rank.
+  template <class View>
+  auto download(const View& view) const {
+    return detail::to_host(exec_, view);
   }
 
   /// In place if the host can read `view`, otherwise in `copy`.
   template <class View>
   std::span<const Index> readable(const View& view, std::vector<Index>& copy) const {
-    if (on_host) return {view.data(), view.size()};
-    return copy = download(view, std::move(copy));
+    if (detail::runs_on_host<ExecutionSpace>) return {view.data(), view.size()};
+    copy.resize(view.size());
+    detail::download(exec_, view.data(), copy.data(), copy.size());
+    return copy;
   }
 
   [[nodiscard]] io::LocalTable table(const LocalCounts<MemorySpace>& local, Edges rows) const {
