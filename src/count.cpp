@@ -55,31 +55,35 @@ void count_each_row(const Exec& exec, const Graph<Space>& graph, Inquiry<Exec>& 
 }
 
 template <class Exec>
+auto fill_table(const Exec& exec, const GraphOn<Exec>& graph, const Query& query, bool per_edge,
+                Inquiry<Exec>& inquiry, Meter& meter) {
+  // The count is a small part of the work.
+  meter.scale = 0;
+  LocalCounts<typename Exec::memory_space> result{inquiry.count(), {}, {}};
+  for (const auto& [length, cycles] : result.histogram.by_length) result.lengths.push_back(length);
+  result.counts = decltype(result.counts)(Kokkos::view_alloc(exec, "cycle_enum::local_counts"),
+                                          per_edge ? graph.edge_count() : graph.vertex_count(),
+                                          result.lengths.size());
+  if (!result.histogram.complete || result.lengths.empty()) return result;
+  if (pays_to_count_rows(query, result.histogram, result.counts.extent(0))) {
+    count_each_row(exec, graph, inquiry, meter, per_edge, result);
+    return result;
+  }
+  const auto lengths =
+      readable_on(exec, "cycle_enum::lengths", std::span<const int>(result.lengths));
+  CreditSink<Exec> sink(exec, {EdgeLists(graph), per_edge, lengths, result.counts});
+  meter.scale = 1;
+  result.histogram.complete = inquiry.list(sink);
+  exec.fence("cycle_enum::local_counts");
+  return result;
+}
+
+template <class Exec>
 auto count_locally(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
                    bool per_edge) {
-  return ask("cycle_enum::local_counts", exec, graph, query,
-             [&](Inquiry<Exec>& inquiry, Meter& meter) {
-               // The count is a small part of the work.
-               meter.scale = 0;
-               LocalCounts<typename Exec::memory_space> result{inquiry.count(), {}, {}};
-               for (const auto& [length, cycles] : result.histogram.by_length)
-                 result.lengths.push_back(length);
-               result.counts = decltype(result.counts)(
-                   Kokkos::view_alloc(exec, "cycle_enum::local_counts"),
-                   per_edge ? graph.edge_count() : graph.vertex_count(), result.lengths.size());
-               if (!result.histogram.complete || result.lengths.empty()) return result;
-               if (pays_to_count_rows(query, result.histogram, result.counts.extent(0))) {
-                 count_each_row(exec, graph, inquiry, meter, per_edge, result);
-                 return result;
-               }
-               const auto lengths =
-                   readable_on(exec, "cycle_enum::lengths", std::span<const int>(result.lengths));
-               CreditSink<Exec> sink(exec, {EdgeLists(graph), per_edge, lengths, result.counts});
-               meter.scale = 1;
-               result.histogram.complete = inquiry.list(sink);
-               exec.fence("cycle_enum::local_counts");
-               return result;
-             });
+  return ask("cycle_enum::local_counts", exec, graph, query, [&](auto& inquiry, auto& meter) {
+    return fill_table(exec, graph, query, per_edge, inquiry, meter);
+  });
 }
 
 }  // namespace
