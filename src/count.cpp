@@ -78,35 +78,22 @@ auto fill_table(const Exec& exec, const GraphOn<Exec>& graph, const Query& query
   return result;
 }
 
+}  // namespace
+
 template <class Exec>
-auto count_locally(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
-                   bool per_edge) {
+LocalCounts<typename Exec::memory_space> count_locally(const Exec& exec, const GraphOn<Exec>& graph,
+                                                       Credit credit, const Query& query) {
   return ask("cycle_enum::local_counts", exec, graph, query, [&](auto& inquiry, auto& meter) {
-    return fill_table(exec, graph, query, per_edge, inquiry, meter);
+    return fill_table(exec, graph, query, credit == Credit::edge, inquiry, meter);
   });
 }
 
-}  // namespace
 }  // namespace detail
 
 template <class Exec>
 Histogram count(const Exec& exec, const GraphOn<Exec>& graph, const Query& query) {
   return detail::ask("cycle_enum::count", exec, graph, query,
                      [](auto& inquiry, auto& /*meter*/) { return inquiry.count(); });
-}
-
-template <class Exec>
-LocalCounts<typename Exec::memory_space> count_per_vertex(const Exec& exec,
-                                                          const GraphOn<Exec>& graph,
-                                                          const Query& query) {
-  return detail::count_locally(exec, graph, query, false);
-}
-
-template <class Exec>
-LocalCounts<typename Exec::memory_space> count_per_edge(const Exec& exec,
-                                                        const GraphOn<Exec>& graph,
-                                                        const Query& query) {
-  return detail::count_locally(exec, graph, query, true);
 }
 
 template <class Exec>
@@ -117,13 +104,11 @@ bool for_each_batch(const Exec& exec, const GraphOn<Exec>& graph, const Query& q
                      [&](auto& inquiry, auto& /*meter*/) { return inquiry.list(sink); });
 }
 
-#define CYCLE_ENUM_INSTANTIATE(Exec)                                                           \
-  template Histogram count(const Exec&, const GraphOn<Exec>&, const Query&);                   \
-  template LocalCounts<Exec::memory_space> count_per_vertex(const Exec&, const GraphOn<Exec>&, \
-                                                            const Query&);                     \
-  template LocalCounts<Exec::memory_space> count_per_edge(const Exec&, const GraphOn<Exec>&,   \
-                                                          const Query&);                       \
-  template bool for_each_batch(const Exec&, const GraphOn<Exec>&, const Query&,                \
+#define CYCLE_ENUM_INSTANTIATE(Exec)                                            \
+  template Histogram count(const Exec&, const GraphOn<Exec>&, const Query&);    \
+  template LocalCounts<Exec::memory_space> detail::count_locally(               \
+      const Exec&, const GraphOn<Exec>&, Credit, const Query&);                 \
+  template bool for_each_batch(const Exec&, const GraphOn<Exec>&, const Query&, \
                                const BatchConsumer<Exec::memory_space>&);
 CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)
 

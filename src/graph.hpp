@@ -59,6 +59,12 @@ class Graph {
   /// The input rows that were left out because both ends are the same vertex.
   [[nodiscard]] Index self_loop_count() const { return arrays_.self_loop_count; }
   [[nodiscard]] bool has_times() const { return arrays_.has_times; }
+  [[nodiscard]] bool has_amounts() const {
+    return has_times() && timeline().amounts.size() == timeline().times.size();
+  }
+  [[nodiscard]] bool has_kinds() const {
+    return has_times() && timeline().kinds.size() == timeline().times.size();
+  }
 
   [[nodiscard]] const Adjacency<MemorySpace>& out() const { return arrays_.out; }
   [[nodiscard]] const Adjacency<MemorySpace>& in() const { return arrays_.in; }
@@ -86,17 +92,23 @@ GraphOn<ExecutionSpace> graph_from_edges(const ExecutionSpace& exec, std::int64_
       exec, vertex_count, detail::as_indices(exec, sources), detail::as_indices(exec, targets)));
 }
 
-/// Row i is an event from sources(i) to targets(i) at times(i).
-template <class ExecutionSpace, class Sources, class Targets, class Times>
+/// Row i is an event from sources(i) to targets(i) at times(i). `amounts` and `kinds` are as in
+/// Event, and either may be empty.
+template <class ExecutionSpace, class Sources, class Targets, class Times,
+          class Amounts = detail::ArrayOn<ExecutionSpace, double>,
+          class Kinds = detail::ArrayOn<ExecutionSpace, Index>>
 GraphOn<ExecutionSpace> graph_from_events(const ExecutionSpace& exec, std::int64_t vertex_count,
                                           const Sources& sources, const Targets& targets,
-                                          const Times& times) {
-  return GraphOn<ExecutionSpace>(
-      detail::build_from_events(exec, vertex_count, detail::as_indices(exec, sources),
-                                detail::as_indices(exec, targets), detail::as_times(exec, times)));
+                                          const Times& times, const Amounts& amounts = {},
+                                          const Kinds& kinds = {}) {
+  return GraphOn<ExecutionSpace>(detail::build_from_events(
+      exec, vertex_count,
+      {detail::as_indices(exec, sources), detail::as_indices(exec, targets),
+       detail::as_times(exec, times), detail::as_amounts(exec, amounts),
+       detail::as_indices(exec, kinds)}));
 }
 
-/// From rows in host memory; their times are ignored.
+/// From rows in host memory; only their ends are read.
 template <class ExecutionSpace>
 GraphOn<ExecutionSpace> graph_from_edges(const ExecutionSpace& exec, std::int64_t vertex_count,
                                          std::span<const Event> rows) {

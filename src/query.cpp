@@ -1,6 +1,7 @@
 #include <cycle_enum/query.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <string>
 
@@ -36,11 +37,32 @@ void validate(const Query& query, Vertex vertex_count, bool graph_has_times) {
   require(query.min_length >= 2, "min_length must be at least 2");
   require(query.max_length >= query.min_length, "max_length must be at least min_length");
   require(shard >= 0 && shard < shards, "shard.index must be from 0 to shard.count - 1");
-  require(std::ranges::all_of(query.through, [&](Vertex v) { return v >= 0 && v < vertex_count; }),
+  const auto is_vertex = [&](Vertex v) { return v >= 0 && v < vertex_count; };
+  require(std::ranges::all_of(query.through, is_vertex),
           "through names a vertex that the graph does not have");
+  require(std::ranges::all_of(query.exclude, is_vertex),
+          "exclude names a vertex that the graph does not have");
+  require(query.mode == Mode::temporal || (query.max_gap == unbounded_window &&
+                                           !query.amount_ratio && query.ties == Ties::strict),
+          "max_gap, amount_ratio and ties need Mode::temporal, where hops have an order");
+  const Ratio ratio = query.amount_ratio.value_or(Ratio{});
+  require(ratio.low >= 0 && ratio.low <= ratio.high && std::isfinite(ratio.low),
+          "amount_ratio needs 0 <= low <= high");
+  require(query.min_amount >= 0, "min_amount must not be negative");
   require(std::min({tuning.team_size, tuning.teams, tuning.queue_size, tuning.table_size,
                     tuning.round_steps}) >= 0,
           "tuning sizes must not be negative");
+}
+
+void validate_columns(const Query& query, bool graph_has_amounts, bool graph_has_kinds) {
+  require(graph_has_amounts || (!query.amount_ratio && query.min_amount == 0),
+          "amount_ratio and min_amount need a graph that was built with amounts");
+  require(graph_has_kinds || !query.same_kind, "same_kind needs a graph that was built with kinds");
+}
+
+void validate(const Query& query, Credit credit) {
+  require(query.mode == Mode::temporal || credit == Credit::vertex || credit == Credit::edge,
+          "counts by row need Mode::temporal");
 }
 
 }  // namespace cycle_enum

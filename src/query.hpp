@@ -1,17 +1,33 @@
 // Which cycles to count or list, and how.
 #pragma once
 
+#include <cycle_enum/credit.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 namespace cycle_enum {
 
 enum class Mode { simple, time_window, temporal };
+
+/// Whether two events with one time may follow each other on a temporal cycle.
+enum class Ties {
+  strict,    ///< No.
+  row_order  ///< Yes, in the order of their rows.
+};
+
+/// Both bounds are included, and give way by one part in 10^12 for the rounding of decimals.
+struct Ratio {
+  double low = 0;
+  double high = 0;
+
+  friend bool operator==(const Ratio&, const Ratio&) = default;
+};
 
 enum class Algorithm {
   automatic,  ///< The counting engine. In the serial reference, Johnson.
@@ -82,6 +98,23 @@ struct Query {
   std::vector<Vertex> through = {};
   /// Timed modes: each vertex cycle once, with its earliest start and the earliest events after it.
   bool distinct = false;
+
+  // Rules between hops, in temporal mode. The first hop is not compared with the last.
+  /// Each hop is at most this long after the one before.
+  Duration max_gap = unbounded_window;
+  /// Each hop's amount is from `low` to `high` times the one before.
+  std::optional<Ratio> amount_ratio = {};
+  Ties ties = Ties::strict;
+
+  // Which rows take part, in every mode.
+  /// Leaves out the events with a smaller amount.
+  double min_amount = 0;
+  /// Leaves out these vertices' edges.
+  std::vector<Vertex> exclude = {};
+  /// All hops of a cycle have one kind. A vertex cycle counts for each kind that it exists in,
+  /// unless `distinct` is set.
+  bool same_kind = false;
+
   Algorithm algorithm = Algorithm::automatic;
   /// Takes every union that it is able to. The others are planned as usual.
   Solver solver = Solver::automatic;
@@ -96,5 +129,9 @@ struct Query {
 
 /// Throws std::invalid_argument, naming the field, unless `query` suits such a graph.
 void validate(const Query& query, Vertex vertex_count, bool graph_has_times);
+/// Likewise, for the columns that a graph may lack.
+void validate_columns(const Query& query, bool graph_has_amounts, bool graph_has_kinds);
+/// Likewise, unless its cycles can be credited in this way.
+void validate(const Query& query, Credit credit);
 
 }  // namespace cycle_enum

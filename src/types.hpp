@@ -25,6 +25,10 @@ struct Event {
   Vertex source = 0;
   Vertex target = 0;
   Time time = 0;
+  /// Finite, and not negative.
+  double amount = 0;
+  /// A number, from 0, for what the amount is of: a token, a currency.
+  Index kind = 0;
 
   friend bool operator==(const Event&, const Event&) = default;
 };

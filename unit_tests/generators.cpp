@@ -19,7 +19,7 @@ std::vector<Event> events_of(const Model& model) {
 template <class Model>
 std::uint64_t checksum(const Model& model) {
   std::uint64_t sum = 0;
-  for (const auto& [source, target, time] : events_of(model)) {
+  for (const auto& [source, target, time, amount, kind] : events_of(model)) {
     for (const Time field : {Time{source}, Time{target}, time}) sum = sum * 31 + field;
   }
   return sum;
@@ -51,7 +51,7 @@ TEST(Generators, GridJoinsEachVertexToItsNeighbours) {
   for (const Grid grid : {Grid{5, 3}, Grid{1, 4}, Grid{4, 1}}) {
     EXPECT_EQ(to_graph(Exec{}, generate(Exec{}, grid)).edge_count(),
               4 * grid.width * grid.height - 2 * (grid.width + grid.height));
-    for (const auto& [u, v, time] : events_of(grid)) {
+    for (const auto& [u, v, time, amount, kind] : events_of(grid)) {
       EXPECT_EQ(
           std::abs(u % grid.width - v % grid.width) + std::abs(u / grid.width - v / grid.width), 1);
     }
@@ -65,7 +65,7 @@ TEST(Generators, TransactionsHaveTheDensityAskedFor) {
     EXPECT_TRUE(std::ranges::is_sorted(events, {}, &Event::time));
     std::set<Vertex> active;
     double in_window = 0;
-    for (const auto& [source, target, time] : events) {
+    for (const auto& [source, target, time, amount, kind] : events) {
       if (time / model.window != 2) continue;
       active.insert({source, target});
       ++in_window;

@@ -140,10 +140,11 @@ GraphArraysOn<Exec> build_untimed(const Exec& exec, Vertex vertex_count,
   return graph;
 }
 
-/// By time, then descending source. Most files are in the order of time, and few rows are tied.
+/// By time and, unless their rows order them, tied events by descending source. Most files are in
+/// the order of time, and few rows are tied.
 template <class Exec>
 void sort_rows(const Exec& exec, ArrayOn<Exec, TimedRow>& rows, Vertex vertex_count,
-               Kokkos::MinMaxScalar<Time> span) {
+               Kokkos::MinMaxScalar<Time> span, Ties ties_rule) {
   const auto count = static_cast<Index>(rows.size());
   const ByTime by_time{span.min_val};
   const auto time_bits = static_cast<int>(std::bit_width(by_time.since_earliest(span.max_val)));
@@ -152,6 +153,7 @@ void sort_rows(const Exec& exec, ArrayOn<Exec, TimedRow>& rows, Vertex vertex_co
       exec, count,
       KOKKOS_LAMBDA(std::int64_t i) { return i > 0 && rows(i).time < rows(i - 1).time; });
   if (first_descent != rows.size()) radix_sort(exec, rows, spare, time_bits, by_time);
+  if (ties_rule == Ties::row_order) return;
 
   const auto places = graph_array<Index>(exec, "tied_places", count);
   const Index ties = compact(
@@ -173,11 +175,13 @@ void sort_rows(const Exec& exec, ArrayOn<Exec, TimedRow>& rows, Vertex vertex_co
       KOKKOS_LAMBDA(std::int64_t tie) { rows(places(tie)) = tied(tie); });
 }
 
-/// Fills the sources, targets, times and rows of the timeline.
+/// Fills the timeline's copies of the columns, and its rows.
 template <class Exec>
-void number_events(const Exec& exec, const ArrayOn<Exec, const Vertex>& sources,
-                   const ArrayOn<Exec, const Vertex>& targets,
-                   const ArrayOn<Exec, const Time>& times, GraphArraysOn<Exec>& graph) {
+void number_events(const Exec& exec, const EventColumns<Exec>& columns, Ties ties,
+                   GraphArraysOn<Exec>& graph) {
+  const auto sources = columns.sources;
+  const auto targets = columns.targets;
+  const auto times = columns.times;
   auto rows = graph_array<TimedRow>(exec, "timed_rows", sources.size());
   const Index count = compact(
       exec, sources.size(), KOKKOS_LAMBDA(std::int64_t i) { return sources(i) != targets(i); },
@@ -195,7 +199,7 @@ void number_events(const Exec& exec, const ArrayOn<Exec, const Vertex>& sources,
         seen.max_val = Kokkos::max(seen.max_val, rows(i).time);
       },
       Kokkos::MinMax<Time>(span));
-  sort_rows(exec, rows, graph.vertex_count, span);
+  sort_rows(exec, rows, graph.vertex_count, span, ties);
 
   const auto event_sources = graph_array<Vertex>(exec, "sources", count);
   const auto event_targets = graph_array<Vertex>(exec, "targets", count);
@@ -214,6 +218,9 @@ void number_events(const Exec& exec, const ArrayOn<Exec, const Vertex>& sources,
   graph.timeline.targets = event_targets;
   graph.timeline.times = event_times;
   graph.timeline.rows = event_rows;
+  graph.timeline.amounts =
+      gathered(exec, "cycle_enum::graph::amounts", columns.amounts, event_rows);
+  graph.timeline.kinds = gathered(exec, "cycle_enum::graph::kinds", columns.kinds, event_rows);
 }
 
 /// Groups the events by the end `near`, and leaves them in `events` in that order.
@@ -324,17 +331,17 @@ GraphArraysOn<Exec> build_from_edges(const Exec& exec, std::int64_t vertex_count
 
 template <class Exec>
 GraphArraysOn<Exec> build_from_events(const Exec& exec, std::int64_t vertex_count,
-                                      const ArrayOn<Exec, const Vertex>& sources,
-                                      const ArrayOn<Exec, const Vertex>& targets,
-                                      const ArrayOn<Exec, const Time>& times) {
+                                      const EventColumns<Exec>& columns, Ties ties) {
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::graph::from_events");
   const WholePool pool(exec);
-  check_same_length("times", times.size(), sources.size());
-  building::check_edges(exec, vertex_count, sources, targets);
+  check_same_length("times", columns.times.size(), columns.sources.size());
+  building::check_edges(exec, vertex_count, columns.sources, columns.targets);
+  check_optional(exec, "amounts", columns.amounts, columns.sources.size());
+  check_optional(exec, "kinds", columns.kinds, columns.sources.size());
   GraphArraysOn<Exec> graph;
   graph.vertex_count = static_cast<Vertex>(vertex_count);
   graph.has_times = true;
-  building::number_events(exec, sources, targets, times, graph);
+  building::number_events(exec, columns, ties, graph);
   const auto arcs = building::group_events(exec, graph);
   building::build_adjacencies(
       exec, arcs, building::graph_array<building::Arc>(exec, "spare", arcs.size()), graph);
@@ -349,7 +356,10 @@ GraphArraysOn<Exec> build_from_host(const Exec& exec, std::int64_t vertex_count,
   check_sizes(vertex_count, rows.size());
   const auto sources = building::graph_array<Vertex>(exec, "input_sources", rows.size());
   const auto targets = building::graph_array<Vertex>(exec, "input_targets", rows.size());
-  const auto times = building::graph_array<Time>(exec, "input_times", timed ? rows.size() : 0);
+  const std::size_t event_count = timed ? rows.size() : 0;
+  const auto times = building::graph_array<Time>(exec, "input_times", event_count);
+  const auto amounts = building::graph_array<double>(exec, "input_amounts", event_count);
+  const auto kinds = building::graph_array<Index>(exec, "input_kinds", event_count);
   {
     const ArrayOn<Exec, const Event> events = readable_on(exec, "cycle_enum::graph::input", rows);
     Kokkos::parallel_for(
@@ -357,10 +367,13 @@ GraphArraysOn<Exec> build_from_host(const Exec& exec, std::int64_t vertex_count,
         KOKKOS_LAMBDA(std::int64_t i) {
           sources(i) = events(i).source;
           targets(i) = events(i).target;
-          if (timed) times(i) = events(i).time;
+          if (!timed) return;
+          times(i) = events(i).time;
+          amounts(i) = events(i).amount;
+          kinds(i) = events(i).kind;
         });
   }
-  return timed ? build_from_events(exec, vertex_count, sources, targets, times)
+  return timed ? build_from_events(exec, vertex_count, {sources, targets, times, amounts, kinds})
                : build_from_edges(exec, vertex_count, sources, targets);
 }
 
@@ -370,9 +383,8 @@ GraphArraysOn<Exec> build_from_host(const Exec& exec, std::int64_t vertex_count,
   template GraphArraysOn<Exec> build_from_edges(const Exec&, std::int64_t,                        \
                                                 const ArrayOn<Exec, const Vertex>&,               \
                                                 const ArrayOn<Exec, const Vertex>&);              \
-  template GraphArraysOn<Exec> build_from_events(                                                 \
-      const Exec&, std::int64_t, const ArrayOn<Exec, const Vertex>&,                              \
-      const ArrayOn<Exec, const Vertex>&, const ArrayOn<Exec, const Time>&);                      \
+  template GraphArraysOn<Exec> build_from_events(const Exec&, std::int64_t,                       \
+                                                 const EventColumns<Exec>&, Ties);                \
   template GraphArraysOn<Exec> build_from_host(const Exec&, std::int64_t, std::span<const Event>, \
                                                bool);
 CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)

@@ -3,7 +3,7 @@
 
 #include <cycle_enum/graph/layout.hpp>
 #include <cycle_enum/parallel/views.hpp>
-#include <cycle_enum/types.hpp>
+#include <cycle_enum/query.hpp>
 
 #include <cstdint>
 #include <span>
@@ -35,11 +35,21 @@ GraphArraysOn<ExecutionSpace> build_from_edges(
     const ArrayOn<ExecutionSpace, const Vertex>& targets);
 
 template <class ExecutionSpace>
-GraphArraysOn<ExecutionSpace> build_from_events(
-    const ExecutionSpace& exec, std::int64_t vertex_count,
-    const ArrayOn<ExecutionSpace, const Vertex>& sources,
-    const ArrayOn<ExecutionSpace, const Vertex>& targets,
-    const ArrayOn<ExecutionSpace, const Time>& times);
+struct EventColumns {
+  ArrayOn<ExecutionSpace, const Vertex> sources;
+  ArrayOn<ExecutionSpace, const Vertex> targets;
+  ArrayOn<ExecutionSpace, const Time> times;
+  /// These two may be empty.
+  ArrayOn<ExecutionSpace, const double> amounts = {};
+  ArrayOn<ExecutionSpace, const Index> kinds = {};
+};
+
+/// With Ties::row_order, events with one time are numbered by row alone.
+template <class ExecutionSpace>
+GraphArraysOn<ExecutionSpace> build_from_events(const ExecutionSpace& exec,
+                                                std::int64_t vertex_count,
+                                                const EventColumns<ExecutionSpace>& columns,
+                                                Ties ties = Ties::strict);
 
 /// `rows` may be freed as soon as this returns.
 template <class ExecutionSpace>

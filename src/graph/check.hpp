@@ -52,6 +52,15 @@ struct IsNoVertex {
   }
 };
 
+template <class T>
+struct IsNegativeOrNoNumber {
+  const T* values;
+
+  KOKKOS_FUNCTION bool operator()(std::int64_t i) const {
+    return !(values[i] >= 0 && values[i] <= Kokkos::Experimental::finite_max_v<T>);
+  }
+};
+
 struct BreaksRowMap {
   const Index* row_map;
   std::int64_t size;
@@ -82,6 +91,18 @@ void check_vertices(const ExecutionSpace& exec, const std::string& name,
     reject(name + "[" + std::to_string(bad) + "] is out of range for a graph of " +
            std::to_string(vertex_count) + " vertices");
   }
+}
+
+/// For a column that a graph may lack.
+template <class ExecutionSpace, class Column>
+void check_optional(const ExecutionSpace& exec, const std::string& name, const Column& column,
+                    std::size_t sources) {
+  if (column.size() == 0) return;
+  check_same_length(name, column.size(), sources);
+  const std::size_t bad = find_first(
+      exec, sources, IsNegativeOrNoNumber<typename Column::non_const_value_type>{column.data()});
+  if (bad != sources)
+    reject(name + "[" + std::to_string(bad) + "] is negative, too large or not a number");
 }
 
 template <class ExecutionSpace>

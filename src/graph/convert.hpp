@@ -1,5 +1,5 @@
-// Presents a user's Views as the contiguous 32-bit indices and 64-bit times that the library is
-// compiled for. A View that already is one is not copied.
+// Presents a user's Views as the contiguous 32-bit indices, 64-bit times and doubles that the
+// library is compiled for. A View that already is one is not copied.
 #pragma once
 
 #include <cycle_enum/parallel/views.hpp>
@@ -26,13 +26,14 @@ struct CheckedSpace {
   using memory_space = typename ExecutionSpace::memory_space;
 };
 
-template <class ExecutionSpace, class Input,
+template <class ExecutionSpace, class Input, class Wanted,
           class = typename CheckedSpace<ExecutionSpace>::memory_space>
 constexpr void check_input_type() {
   static_assert(Kokkos::is_view_v<Input>, "cycle_enum: input arrays must be Kokkos Views");
   static_assert(Input::rank == 1, "cycle_enum: input Views must have rank 1");
-  static_assert(std::is_integral_v<typename Input::non_const_value_type>,
-                "cycle_enum: input Views must hold integers");
+  static_assert(
+      std::is_integral_v<typename Input::non_const_value_type> || std::is_floating_point_v<Wanted>,
+      "cycle_enum: input Views must hold integers, except for amounts");
   static_assert(
       Kokkos::SpaceAccessibility<ExecutionSpace, typename Input::memory_space>::accessible,
       "cycle_enum: the execution space cannot read this View's memory space; deep_copy the View "
@@ -51,8 +52,8 @@ struct Narrow {
   KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& misfits) const {
     const From value = input(i);
     const auto narrowed = static_cast<To>(value);
-    const bool fits =
-        static_cast<From>(narrowed) == value && (std::is_signed_v<From> || narrowed >= 0);
+    const bool fits = std::is_floating_point_v<To> || (static_cast<From>(narrowed) == value &&
+                                                       (std::is_signed_v<From> || narrowed >= 0));
     output(i) = fits ? narrowed : To{-1};
     if (!fits) ++misfits;
   }
@@ -61,7 +62,7 @@ struct Narrow {
 template <class T, class ExecutionSpace, class Input>
 ArrayOn<ExecutionSpace, const T> as_array_of(const ExecutionSpace& exec, const Input& input,
                                              std::int64_t& misfits) {
-  check_input_type<ExecutionSpace, Input>();
+  check_input_type<ExecutionSpace, Input, T>();
   if constexpr (std::is_same_v<typename Input::non_const_value_type, T> &&
                 std::is_same_v<typename Input::memory_space,
                                typename ExecutionSpace::memory_space>) {
@@ -79,6 +80,12 @@ template <class ExecutionSpace, class Input>
 ArrayOn<ExecutionSpace, const Index> as_indices(const ExecutionSpace& exec, const Input& input) {
   std::int64_t misfits = 0;
   return as_array_of<Index>(exec, input, misfits);
+}
+
+template <class ExecutionSpace, class Input>
+ArrayOn<ExecutionSpace, const double> as_amounts(const ExecutionSpace& exec, const Input& input) {
+  std::int64_t misfits = 0;
+  return as_array_of<double>(exec, input, misfits);
 }
 
 template <class ExecutionSpace, class Input>

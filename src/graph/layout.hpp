@@ -35,6 +35,9 @@ struct Timeline {
   Kokkos::View<const Vertex*, MemorySpace> sources;
   Kokkos::View<const Vertex*, MemorySpace> targets;
   Kokkos::View<const Time*, MemorySpace> times;
+  /// These two are empty unless the graph was built with them.
+  Kokkos::View<const double*, MemorySpace> amounts;
+  Kokkos::View<const Index*, MemorySpace> kinds;
   /// The event's position in the arrays that the graph was built from.
   Kokkos::View<const Index*, MemorySpace> rows;
   /// The event before this one on the same edge, or -1.

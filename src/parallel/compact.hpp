@@ -45,4 +45,24 @@ Index pack(const Exec& exec, const T* items, std::size_t count, T* packed) {
   return compact(exec, count, both, both);
 }
 
+template <class T>
+struct Gather {
+  const T* items;
+  const Index* positions;
+  T* chosen;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { chosen[i] = items[positions[i]]; }
+};
+
+/// The items at these positions. Empty if `items` is.
+template <class Exec, class Items, class Positions, class T = typename Items::non_const_value_type>
+ArrayOn<Exec, T> gathered(const Exec& exec, const char* label, const Items& items,
+                          const Positions& positions) {
+  if (items.size() == 0) return {};
+  const auto chosen = uninitialized_array<T>(exec, label, positions.size());
+  Kokkos::parallel_for(label, indices_below(exec, chosen.size()),
+                       Gather<T>{items.data(), positions.data(), chosen.data()});
+  return chosen;
+}
+
 }  // namespace cycle_enum::detail

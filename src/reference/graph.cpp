@@ -41,7 +41,7 @@ Graph::Graph(Vertex vertex_count, std::span<const Event> rows, VertexOrder order
   resize(vertex_count);
   std::vector<std::tuple<Vertex, Vertex, Stamp>> events;
   for (std::int64_t row = 0; row < std::ssize(rows); ++row) {
-    const auto [source, target, time] = rows[row];
+    const auto [source, target, time, amount, kind] = rows[row];
     if (std::min(source, target) < 0 || std::max(source, target) >= vertex_count) {
       throw std::invalid_argument("cycle_enum: row " + std::to_string(row) +
                                   " names a vertex that the graph does not have");

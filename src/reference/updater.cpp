@@ -27,7 +27,7 @@ Updater::Rows Updater::rows_to_delete(const std::vector<Event>& deletions) const
   // How many events of each edge, or of each edge at one time, are already taken.
   std::map<const Stamp*, std::size_t> taken;
   for (std::size_t i = 0; i < deletions.size(); ++i) {
-    const auto [source, target, time] = deletions[i];
+    const auto [source, target, time, amount, kind] = deletions[i];
     if (source == target) continue;
     const Edge* edge = graph_.find(source, target);
     if (edge == nullptr) throw AbsentDeletion(i);
@@ -49,7 +49,7 @@ Updater::Rows Updater::rows_to_delete(const std::vector<Event>& deletions) const
 
 Updater::Rows Updater::rows_to_insert(const std::vector<Event>& insertions) {
   Rows rows;
-  for (const auto& [source, target, time] : insertions) {
+  for (const auto& [source, target, time, amount, kind] : insertions) {
     if (std::min(source, target) < 0 || std::max(source, target) >= max_vertices) {
       throw std::invalid_argument("cycle_enum: an insertion names a vertex number out of range");
     }

@@ -119,7 +119,7 @@ struct EdgeStore<Exec>::Ranges {
   void include(const std::vector<Event>& events) {
     Vertex least = 0;
     Vertex most = -1;
-    for (const auto& [source, target, time] : events) {
+    for (const auto& [source, target, time, amount, kind] : events) {
       least = std::min({least, source, target});
       most = std::max({most, source, target});
       earliest = std::min(earliest, time);

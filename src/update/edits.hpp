@@ -67,7 +67,7 @@ struct ListEdits {
   Edits edits;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    const auto [source, target, time] = events[i];
+    const auto [source, target, time, amount, kind] = events[i];
     const auto number = static_cast<Index>(i);
     edits.sorted[2 * i] = {timed ? time : 0, target, list_at(source, 0), number};
     edits.sorted[2 * i + 1] = {timed ? time : 0, source, list_at(target, 1), number};

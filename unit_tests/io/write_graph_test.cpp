@@ -21,7 +21,7 @@ using testing::StartsWith;
 Strings spelled_out(std::span<const Event> events, const VertexNames& names,
                     const TimeFormat& times) {
   Strings rows;
-  for (const auto& [source, target, time] : events)
+  for (const auto& [source, target, time, amount, kind] : events)
     rows.push_back(
         fmt::format("<{}> <{}> {}", names[source], names[target], times.to_string(time)));
   std::ranges::sort(rows);

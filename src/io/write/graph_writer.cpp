@@ -25,7 +25,7 @@ EdgeList rows_of(std::span<const Event> events, const VertexNames& names, const 
     return numbers[v] >= 0 ? numbers[v] : numbers[v] = used.add(names[v]);
   };
   std::vector<Event> rows;
-  for (const auto& [source, target, time] : events) {
+  for (const auto& [source, target, time, amount, kind] : events) {
     if (!options.undirected || source < target) rows.push_back({use(source), use(target), time});
   }
   // A text id without edges stays, as a self-loop: without it the others would sort by value.

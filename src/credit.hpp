@@ -1,0 +1,25 @@
+// Counts by vertex, edge or row.
+#pragma once
+
+#include <cycle_enum/types.hpp>
+
+namespace cycle_enum {
+
+/// What a cycle is credited to.
+enum class Credit {
+  vertex,
+  edge,        ///< Edge e is the one that leads to graph.out().neighbors(e).
+  row,         ///< Temporal mode. Row i is element i of the arrays that the graph was built from.
+  closing_row  ///< Likewise, but only a cycle's last row.
+};
+
+/// So many cycles of one length are credited to one vertex, edge or row.
+struct Cell {
+  Index index = 0;
+  int length = 0;
+  Count cycles = 0;
+
+  friend bool operator==(const Cell&, const Cell&) = default;
+};
+
+}  // namespace cycle_enum
