@@ -6,6 +6,7 @@
 #include <cycle_enum/types.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <stdexcept>
@@ -14,8 +15,9 @@
 
 namespace cycle_enum {
 
-/// Deletions apply first. In simple mode times are ignored, and a deletion removes the whole edge.
-/// An insertion may name a new vertex. Self-loops are left out.
+/// Deletions apply first. Each removes the oldest event that equals it, in amount and kind too. In
+/// simple mode times are ignored, and it removes all that do: without amounts and kinds, the edge.
+/// Insertions become the last rows, and may name new vertices. Self-loops are left out.
 struct Changes {
   std::vector<Event> deletions = {};
   std::vector<Event> insertions = {};
@@ -46,6 +48,13 @@ struct ForeignHistogram : std::invalid_argument {
 };
 
 namespace detail {
+
+inline void check_amount_and_kind(const Event& event) {
+  if (!std::isfinite(event.amount) || event.amount < 0 || event.kind < 0) {
+    throw std::invalid_argument(
+        "cycle_enum: an event's amount must be finite, and neither it nor its kind negative");
+  }
+}
 
 /// Throws ForeignHistogram unless such a query on such a graph may have given `histogram`.
 inline void check_belongs(const Histogram& histogram, const Query& query, Vertex vertex_count) {

@@ -1,7 +1,10 @@
 // Counts by vertex, edge or row.
 #pragma once
 
+#include <cycle_enum/histogram.hpp>
 #include <cycle_enum/types.hpp>
+
+#include <vector>
 
 namespace cycle_enum {
 
@@ -20,6 +23,13 @@ struct Cell {
   Count cycles = 0;
 
   friend bool operator==(const Cell&, const Cell&) = default;
+};
+
+/// Counts by vertex, edge or row in host memory.
+struct CreditTable {
+  Histogram histogram;
+  /// Those that are not zero, by index and then by length.
+  std::vector<Cell> cells;
 };
 
 }  // namespace cycle_enum

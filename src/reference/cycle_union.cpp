@@ -27,22 +27,17 @@ std::vector<int> distances_to_goal(std::size_t size, std::vector<Arc>& arcs) {
 
 }  // namespace
 
-Stamps later_than(Stamps stamps, Time time) {
-  return {std::ranges::upper_bound(stamps, time, {}, &Stamp::time), stamps.end()};
-}
-
-std::optional<Time> CycleUnion::cross(const Arc& arc, Time time) const {
+std::optional<Moment> CycleUnion::cross(const Arc& arc, Moment time) const {
   if (!temporal) return time;
-  const Stamps later = later_than(arc.stamps, time);
+  const Stamps later = order.after(arc.stamps, time);
   if (later.empty()) return std::nullopt;
-  return later.front().time;
+  return order(later.front());
 }
 
-Time CycleUnion::deadline(const Arc& arc, Time closing) const {
+Moment CycleUnion::deadline(const Arc& arc, Moment closing) const {
   if (!temporal) return closing;
-  if (arc.to == goal) return arc.stamps.back().time;
-  const auto too_late = std::ranges::lower_bound(arc.stamps, closing, {}, &Stamp::time);
-  return too_late == arc.stamps.begin() ? start_time : std::prev(too_late)->time;
+  const Stamps in_time = arc.to == goal ? arc.stamps : order.before(arc.stamps, closing);
+  return in_time.empty() ? start_time : order(in_time.back());
 }
 
 UnionFinder::UnionFinder(const Graph& graph, const Query& query, Meter& meter)
@@ -121,8 +116,10 @@ std::optional<CycleUnion> UnionFinder::find(const Start& start) {
     if (distance[arc.to] != unseen) out[arc.from].push_back(arc);
   }
   const bool temporal = query_->mode == Mode::temporal;
+  const HopOrder order{query_->ties};
   return CycleUnion{.temporal = temporal,
-                    .start_time = temporal ? start.stamp.time : 0,
+                    .order = order,
+                    .start_time = temporal ? order(start.stamp) : Moment(),
                     .max_hops = query_->max_length - 1,
                     .out = std::move(out),
                     .distance = std::move(distance)};

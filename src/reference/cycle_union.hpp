@@ -1,6 +1,7 @@
 // A start, and the part of the graph that its cycles can use, as a small graph of its own.
 #pragma once
 
+#include <cycle_enum/reference/follow.hpp>
 #include <cycle_enum/reference/graph.hpp>
 #include <cycle_enum/reference/meter.hpp>
 
@@ -15,7 +16,7 @@ namespace cycle_enum::reference {
 /// Asks for the simple paths that lead from the edge's target back to its source.
 struct Start {
   const Edge* edge = nullptr;
-  /// The start event, in timed modes.
+  /// The start event. In simple mode only its kind matters.
   Stamp stamp;
   /// The events of another edge that such a path may use. None bars the edge.
   std::function<Stamps(const Edge&)> usable;
@@ -34,11 +35,13 @@ struct CycleUnion {
   static constexpr int goal = 0;
   static constexpr int origin = 1;
   /// No event comes after an arrival at this time.
-  static constexpr Time never = std::numeric_limits<Time>::max();
+  static constexpr Moment never = {std::numeric_limits<Time>::max(),
+                                   std::numeric_limits<std::int64_t>::max()};
 
   /// Whether times must increase along a path. If not, a path's time stays where it began.
   bool temporal = false;
-  Time start_time = 0;
+  HopOrder order;
+  Moment start_time;
   /// The most arcs that a path from origin to goal may have.
   int max_hops = 0;
   std::vector<std::vector<Arc>> out;
@@ -48,9 +51,9 @@ struct CycleUnion {
   /// Whether a path that reaches v by its arc number `hops` can end in time.
   [[nodiscard]] bool within_bound(int v, int hops) const { return distance[v] <= max_hops - hops; }
   /// The earliest arrival over `arc` of a path that reached its tail at `time`.
-  [[nodiscard]] std::optional<Time> cross(const Arc& arc, Time time) const;
+  [[nodiscard]] std::optional<Moment> cross(const Arc& arc, Moment time) const;
   /// A path must reach the arc's tail before the result, to reach its head before `closing`.
-  [[nodiscard]] Time deadline(const Arc& arc, Time closing) const;
+  [[nodiscard]] Moment deadline(const Arc& arc, Moment closing) const;
 };
 
 /// Finds the unions of one graph's starts, each in time that depends on its surroundings alone.
@@ -87,8 +90,5 @@ class UnionFinder {
   Side forward_;
   Side backward_;
 };
-
-/// Those of `stamps` that come strictly after `time`.
-Stamps later_than(Stamps stamps, Time time);
 
 }  // namespace cycle_enum::reference

@@ -35,18 +35,30 @@ std::vector<Vertex> postorder(const Graph& graph) {
 
 }  // namespace
 
+Stamps compatible(const Query& query, const Edge& edge, const Stamp& one) {
+  if (!query.same_kind) return edge.stamps;
+  return {std::ranges::lower_bound(edge.stamps, one.kind, {}, &Stamp::kind),
+          std::ranges::upper_bound(edge.stamps, one.kind, {}, &Stamp::kind)};
+}
+
+Stamp stamp_of(const Event& event, std::int64_t row) {
+  detail::check_amount_and_kind(event);
+  return {{event.time, row}, event.amount, event.kind};
+}
+
 Graph::Graph(Vertex vertex_count, std::span<const Event> rows, VertexOrder order)
     : order_(std::move(order)) {
   if (vertex_count < 0) throw std::invalid_argument("cycle_enum: the vertex count is negative");
   resize(vertex_count);
   std::vector<std::tuple<Vertex, Vertex, Stamp>> events;
   for (std::int64_t row = 0; row < std::ssize(rows); ++row) {
-    const auto [source, target, time, amount, kind] = rows[row];
+    const Vertex source = rows[row].source;
+    const Vertex target = rows[row].target;
     if (std::min(source, target) < 0 || std::max(source, target) >= vertex_count) {
       throw std::invalid_argument("cycle_enum: row " + std::to_string(row) +
                                   " names a vertex that the graph does not have");
     }
-    if (source != target) events.emplace_back(source, target, Stamp{time, row});
+    if (source != target) events.emplace_back(source, target, stamp_of(rows[row], row));
   }
   // In this order every insertion is at the end of its list.
   std::ranges::sort(events);
@@ -57,6 +69,24 @@ const Edge* Graph::find(Vertex source, Vertex target) const {
   if (source < 0 || source >= vertex_count()) return nullptr;
   const auto edge = std::ranges::lower_bound(out_[source], target, {}, &Edge::target);
   return edge != out_[source].end() && edge->target == target ? &*edge : nullptr;
+}
+
+std::optional<Graph> Graph::chosen_for(const Query& query) const {
+  if (query.min_amount == 0 && query.exclude.empty() && !query.same_kind) return std::nullopt;
+  std::vector<bool> excluded(vertex_count());
+  for (const Vertex v : query.exclude) excluded[v] = true;
+  Graph chosen(vertex_count(), {}, order_);
+  for (Vertex v = 0; v < vertex_count(); ++v) {
+    for (const Edge& edge : out_[v]) {
+      if (excluded[v] || excluded[edge.target]) continue;
+      for (const Stamp& stamp : edge.stamps) {
+        if (stamp.amount >= query.min_amount) chosen.insert(v, edge.target, stamp);
+      }
+    }
+    if (!query.same_kind) continue;
+    for (Edge& edge : chosen.out_[v]) std::ranges::stable_sort(edge.stamps, {}, &Stamp::kind);
+  }
+  return chosen;
 }
 
 void Graph::resize(Vertex vertex_count) {

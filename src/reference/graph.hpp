@@ -7,17 +7,24 @@
 #include <compare>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
 namespace cycle_enum::reference {
 
-/// An event as its edge holds it.
-struct Stamp {
+/// A place in the order of events.
+struct Moment {
   Time time = 0;
   std::int64_t row = 0;
 
-  friend auto operator<=>(const Stamp&, const Stamp&) = default;
+  friend auto operator<=>(const Moment&, const Moment&) = default;
+};
+
+/// An event as its edge holds it. It compares as its moment does.
+struct Stamp : Moment {
+  double amount = 0;
+  Index kind = 0;
 };
 
 /// Ascending.
@@ -26,9 +33,15 @@ using Stamps = std::span<const Stamp>;
 struct Edge {
   Vertex source = 0;
   Vertex target = 0;
-  /// Ascending, and never empty.
+  /// Ascending, and never empty. In a graph that was chosen for `same_kind`, by kind first.
   std::vector<Stamp> stamps;
 };
+
+/// The events of an edge, in a graph that was chosen for `query`, that may share a cycle with one.
+Stamps compatible(const Query& query, const Edge& edge, const Stamp& one);
+
+/// Throws std::invalid_argument for an amount or a kind that no event can have.
+Stamp stamp_of(const Event& event, std::int64_t row);
 
 class Graph {
  public:
@@ -45,6 +58,9 @@ class Graph {
   [[nodiscard]] bool sorts_before(Vertex u, Vertex v) const {
     return order_ ? order_(u, v) : u < v;
   }
+
+  /// The events that take part in the query's cycles. Nothing if that is this graph.
+  [[nodiscard]] std::optional<Graph> chosen_for(const Query& query) const;
 
   /// Vertices that go must have no edges.
   void resize(Vertex vertex_count);

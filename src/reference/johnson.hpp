@@ -24,9 +24,9 @@ class Johnson {
         waiting_(walk.on_path.size()),
         is_waiting_(walk.on_path.size()) {}
 
-  [[nodiscard]] bool admits(const Arc& arc, Time time) const { return time < closing_[arc.to]; }
+  [[nodiscard]] bool admits(const Arc& arc, Moment time) const { return time < closing_[arc.to]; }
 
-  std::size_t enter(int v, Time time) {
+  std::size_t enter(int v, Moment time) {
     closing_[v] = time;
     return 0;
   }
@@ -48,7 +48,7 @@ class Johnson {
  private:
   /// Opens the arc's tail as far as its head is open. Returns whether that changed anything.
   bool open_tail(const Arc& arc) {
-    const Time deadline = walk_->graph->deadline(arc, closing_[arc.to]);
+    const Moment deadline = walk_->graph->deadline(arc, closing_[arc.to]);
     if (deadline <= closing_[arc.from]) return false;
     closing_[arc.from] = deadline;
     return true;
@@ -79,7 +79,7 @@ class Johnson {
   }
 
   const Walk* walk_;
-  std::vector<Time> closing_;
+  std::vector<Moment> closing_;
   /// Johnson's B lists: the arcs into each vertex whose tails are closed on its account.
   std::vector<std::vector<const Arc*>> waiting_;
   /// Whether each arc of each vertex is on such a list.

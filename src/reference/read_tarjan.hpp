@@ -18,7 +18,7 @@ class ReadTarjan {
   explicit ReadTarjan(const Walk& walk)
       : walk_(&walk), closing_(walk.on_path.size(), CycleUnion::never) {}
 
-  bool admits(const Arc& arc, Time time) {
+  bool admits(const Arc& arc, Moment time) {
     // The known arc is tried last, so nothing has been left above it.
     if (!extensions_.empty() && extensions_.back() == &arc) {
       extensions_.pop_back();
@@ -27,7 +27,7 @@ class ReadTarjan {
     return find_extension(arc, time);
   }
 
-  std::size_t enter(int v, Time /*time*/) {
+  std::size_t enter(int v, Moment /*time*/) {
     undo_marks_.push_back(undo_.size());
     if (v == CycleUnion::origin) return 0;
     return extensions_.back() - walk_->graph->out[v].data() + 1;
@@ -43,13 +43,13 @@ class ReadTarjan {
  private:
   struct Visit {
     const Arc* arc;
-    Time time;
+    Moment time;
     int hops;
     std::size_t parent;
   };
 
   /// Breadth first, so that an extension is found if any fits the length bound.
-  bool find_extension(const Arc& first, Time first_time) {
+  bool find_extension(const Arc& first, Moment first_time) {
     const CycleUnion& graph = *walk_->graph;
     const std::size_t mark = undo_.size();
     bool cut_by_bound = false;
@@ -59,7 +59,7 @@ class ReadTarjan {
       const Visit visit = visits_[head];
       walk_->meter->tick(graph.out[visit.arc->to].size());
       for (const Arc& arc : graph.out[visit.arc->to]) {
-        const std::optional<Time> time = graph.cross(arc, visit.time);
+        const std::optional<Moment> time = graph.cross(arc, visit.time);
         if (!time || walk_->on_path[arc.to]) continue;
         if (!graph.within_bound(arc.to, visit.hops + 1)) {
           cut_by_bound = true;
@@ -79,7 +79,7 @@ class ReadTarjan {
   }
 
   void reach(const Visit& visit) {
-    Time& closing = closing_[visit.arc->to];
+    Moment& closing = closing_[visit.arc->to];
     if (visit.time >= closing) return;
     undo_.emplace_back(visit.arc->to, std::exchange(closing, visit.time));
     visits_.push_back(visit);
@@ -94,8 +94,8 @@ class ReadTarjan {
   /// What is left of the known extensions, each with its next arc on top.
   std::vector<const Arc*> extensions_;
   /// An arrival at v at or after closing[v] has no extension.
-  std::vector<Time> closing_;
-  std::vector<std::pair<int, Time>> undo_;
+  std::vector<Moment> closing_;
+  std::vector<std::pair<int, Moment>> undo_;
   std::vector<std::size_t> undo_marks_;
   std::vector<Visit> visits_;
 };

@@ -4,6 +4,7 @@
 // field of Query that bears on the result. Its shards sum to the whole, but are not the kernels'.
 #pragma once
 
+#include <cycle_enum/credit.hpp>
 #include <cycle_enum/histogram.hpp>
 #include <cycle_enum/query.hpp>
 #include <cycle_enum/reference/graph.hpp>
@@ -15,6 +16,9 @@
 namespace cycle_enum::reference {
 
 Histogram count(const Graph& graph, const Query& query = {});
+
+/// As the library's count_per. Edges are numbered by source and then by target.
+CreditTable count_per(const Graph& graph, Credit credit, const Query& query = {});
 
 /// Hop i leads from vertices[i] to the next vertex, by the event in rows[i] of the graph's input.
 /// `rows` is empty in simple mode. Returning false ends the listing.

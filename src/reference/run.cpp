@@ -1,6 +1,5 @@
 #include <cycle_enum/reference/run.hpp>
 
-#include <cycle_enum/reference/choices.hpp>
 #include <cycle_enum/reference/johnson.hpp>
 #include <cycle_enum/reference/read_tarjan.hpp>
 
@@ -9,26 +8,36 @@
 
 namespace cycle_enum::reference {
 
-Run::Run(const Graph& graph, const Query& query)
-    : graph_(&graph),
-      query_(&query),
-      meter_(query.progress),
-      finder_(graph, query, meter_),
-      is_through_(graph.vertex_count()) {
+namespace {
+
+const Query& checked(const Query& query, const Graph& graph) {
   validate(query, graph.vertex_count(), /*graph_has_times=*/true);
+  return query;
+}
+
+}  // namespace
+
+Run::Run(const Graph& graph, const Query& query)
+    : query_(&checked(query, graph)),
+      chosen_(graph.chosen_for(query)),
+      graph_(chosen_ ? &*chosen_ : &graph),
+      meter_(query.progress),
+      finder_(*graph_, query, meter_),
+      choices_(query, meter_),
+      is_through_(graph.vertex_count()) {
   for (const Vertex v : query.through) is_through_[v] = true;
 }
 
-void Run::for_each_start(const std::function<void(const Start&)>& visit) {
+void Run::for_each_start(const StartVisitor& visit) {
   const std::vector<Vertex> component = strong_components(*graph_);
-  std::vector<std::pair<const Edge*, Stamp>> starts;
+  std::vector<std::pair<const Edge*, const Stamp*>> starts;
   for (Vertex v = 0; v < graph_->vertex_count(); ++v) {
     for (const Edge& edge : graph_->out(v)) {
       if (component[v] != component[edge.target]) continue;
       if (query_->mode != Mode::simple) {
-        for (const Stamp& stamp : edge.stamps) starts.emplace_back(&edge, stamp);
+        for (const Stamp& stamp : edge.stamps) starts.emplace_back(&edge, &stamp);
       } else if (v < edge.target) {
-        starts.emplace_back(&edge, Stamp());
+        starts.emplace_back(&edge, nullptr);
       }
     }
   }
@@ -37,11 +46,56 @@ void Run::for_each_start(const std::function<void(const Start&)>& visit) {
     const auto& [edge, stamp] = starts[i];
     // A simple cycle belongs to the edge that leaves its lowest vertex.
     const auto above_root = [root = edge->source](const Edge& other) {
-      return std::min(other.source, other.target) >= root ? Stamps(other.stamps) : Stamps();
+      return std::min(other.source, other.target) >= root;
     };
-    visit(query_->mode == Mode::simple ? Start{edge, stamp, above_root}
-                                       : timed_start(*graph_, *query_, *edge, stamp));
+    if (query_->mode == Mode::simple)
+      for_each_start_on(*edge, above_root, visit);
+    else
+      visit(timed_start(*graph_, *query_, *edge, *stamp));
   }
+}
+
+void Run::for_each_start_on(const Edge& edge, const std::function<bool(const Edge&)>& allowed,
+                            const StartVisitor& visit) const {
+  for (std::size_t i = 0; i < edge.stamps.size();) {
+    const Stamp& stamp = edge.stamps[i];
+    visit({&edge, stamp, [&](const Edge& other) {
+             return allowed(other) ? compatible(*query_, other, stamp) : Stamps();
+           }});
+    i += compatible(*query_, edge, stamp).size();
+  }
+}
+
+bool Run::has_lowest_kind(const Start& start, Ring ring) const {
+  return !query_->same_kind || std::ranges::none_of(start.edge->stamps, [&](const Stamp& stamp) {
+    return stamp.kind < start.stamp.kind && std::ranges::none_of(ring, [&](const Edge* edge) {
+             return compatible(*query_, *edge, stamp).empty();
+           });
+  });
+}
+
+/// Starts are ordered by time, then by descending source unless rows order the ties, then by row.
+bool Run::precedes(const Edge& edge, const Stamp& stamp, const Start& start) const {
+  if (stamp.time != start.stamp.time || &edge == start.edge || query_->ties == Ties::row_order)
+    return stamp < start.stamp;
+  return graph_->sorts_before(start.edge->source, edge.source);
+}
+
+bool Run::is_earliest_start(const Start& start, Ring ring) {
+  if (query_->mode == Mode::simple) return has_lowest_kind(start, ring);
+  Choices choices(*query_, meter_);
+  std::vector<Stamps> events;
+  for (std::size_t first = 0; first < ring.size(); ++first) {
+    for (const Stamp& stamp : ring[first]->stamps) {
+      if (!precedes(*ring[first], stamp, start)) continue;
+      const Start rival = timed_start(*graph_, *query_, *ring[first], stamp);
+      events = {Stamps(&stamp, 1)};
+      for (std::size_t hop = 1; hop < ring.size() && !events.back().empty(); ++hop)
+        events.push_back(rival.usable(*ring[(first + hop) % ring.size()]));
+      if (choices.find(events)) return false;
+    }
+  }
+  return true;
 }
 
 bool Run::passes_through(const Start& start, Path path) const {
@@ -50,7 +104,7 @@ bool Run::passes_through(const Start& start, Path path) const {
          std::ranges::any_of(path, leaves_through);
 }
 
-void Run::for_each_path(const Start& start, const PathVisitor& visit) {
+void Run::for_each_ring(const Start& start, const RingVisitor& visit) {
   const std::optional<CycleUnion> local = finder_.find(start);
   if (!local) return;
   const auto may_pass_through = [&](const std::vector<Arc>& arcs) {
@@ -59,10 +113,18 @@ void Run::for_each_path(const Start& start, const PathVisitor& visit) {
   };
   if (std::ranges::none_of(local->out, may_pass_through)) return;
 
-  const bool only_earliest = query_->distinct && query_->mode != Mode::simple;
+  std::vector<const Edge*> ring = {start.edge};
+  std::vector<Stamps> events = {Stamps(&start.stamp, 1)};
   const auto select = [&](Path path) {
     if (std::ssize(path) + 1 < query_->min_length || !passes_through(start, path)) return;
-    if (!only_earliest || is_earliest_start(*graph_, *query_, start, path, meter_)) visit(path);
+    ring.resize(1 + path.size());
+    events.resize(ring.size());
+    for (std::size_t i = 0; i < path.size(); ++i) {
+      ring[1 + i] = path[i]->edge;
+      events[1 + i] = path[i]->stamps;
+    }
+    if (choices_.find(events) && (!query_->distinct || is_earliest_start(start, ring)))
+      visit(ring, choices_);
   };
   switch (query_->algorithm) {
     case Algorithm::brute_force:
@@ -75,10 +137,8 @@ void Run::for_each_path(const Start& start, const PathVisitor& visit) {
 }
 
 void Run::count(const Start& start, Histogram& histogram) {
-  const bool every_choice = query_->mode == Mode::temporal && !query_->distinct;
-  for_each_path(start, [&](Path path) {
-    histogram.add(static_cast<int>(path.size()) + 1,
-                  every_choice ? count_choices(start, path, meter_) : 1);
+  for_each_ring(start, [&](Ring ring, const Choices& choices) {
+    histogram.add(static_cast<int>(ring.size()), choices.count());
   });
 }
 

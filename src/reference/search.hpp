@@ -1,7 +1,8 @@
 // The depth-first search over a cycle union. The three algorithms differ in what they prune.
 //
 // It follows vertices, and carries the earliest time at which the path can have reached each. So it
-// meets a vertex cycle once for each start, however many choices of events the cycle has.
+// meets a vertex cycle once for each start, however many choices of events the cycle has. An
+// earlier arrival is not always better under a gap or a ratio, so those are left to choices.hpp.
 #pragma once
 
 #include <cycle_enum/reference/cycle_union.hpp>
@@ -30,9 +31,9 @@ struct BruteForce {
   explicit BruteForce(const Walk& /*walk*/) {}
 
   /// Whether to extend the path over `arc`, whose head it would reach at `time`.
-  static bool admits(const Arc& /*arc*/, Time /*time*/) { return true; }
+  static bool admits(const Arc& /*arc*/, Moment /*time*/) { return true; }
   /// The path has reached v. Returns the arc of v to try first; the others follow in rotation.
-  static std::size_t enter(int /*v*/, Time /*time*/) { return 0; }
+  static std::size_t enter(int /*v*/, Moment /*time*/) { return 0; }
   /// The path has given up v.
   static void leave(int /*v*/) {}
 };
@@ -41,14 +42,14 @@ template <class Pruning>
 void search(const CycleUnion& graph, Meter& meter, const PathVisitor& visit) {
   struct Frame {
     int vertex;
-    Time time;
+    Moment time;
     std::size_t first_arc;
     std::size_t arcs_tried;
   };
   std::vector<Frame> stack;
   Walk walk{&graph, &meter, std::vector<bool>(graph.out.size())};
   Pruning pruning(walk);
-  const auto enter = [&](int v, Time time) {
+  const auto enter = [&](int v, Moment time) {
     walk.on_path[v] = true;
     stack.push_back({v, time, pruning.enter(v, time), 0});
   };
@@ -68,7 +69,7 @@ void search(const CycleUnion& graph, Meter& meter, const PathVisitor& visit) {
     const Arc& arc = arcs[(frame.first_arc + frame.arcs_tried++) % arcs.size()];
     if (walk.on_path[arc.to] || !graph.within_bound(arc.to, static_cast<int>(stack.size())))
       continue;
-    const std::optional<Time> time = graph.cross(arc, frame.time);
+    const std::optional<Moment> time = graph.cross(arc, frame.time);
     if (!time) continue;
     if (arc.to == CycleUnion::goal) {
       walk.path.push_back(&arc);

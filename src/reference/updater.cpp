@@ -4,7 +4,6 @@
 #include <cycle_enum/reference/run.hpp>
 
 #include <algorithm>
-#include <map>
 #include <set>
 #include <string>
 #include <utility>
@@ -23,37 +22,39 @@ Updater::Updater(Vertex vertex_count, std::span<const Event> rows, Query query,
 }
 
 Updater::Rows Updater::rows_to_delete(const std::vector<Event>& deletions) const {
+  const bool timed = query_.mode != Mode::simple;
   Rows rows;
-  // How many events of each edge, or of each edge at one time, are already taken.
-  std::map<const Stamp*, std::size_t> taken;
+  std::set<const Stamp*> taken;
   for (std::size_t i = 0; i < deletions.size(); ++i) {
-    const auto [source, target, time, amount, kind] = deletions[i];
-    if (source == target) continue;
-    const Edge* edge = graph_.find(source, target);
+    const Event& event = deletions[i];
+    if (event.source == event.target) continue;
+    const Edge* edge = graph_.find(event.source, event.target);
     if (edge == nullptr) throw AbsentDeletion(i);
     Stamps stamps = edge->stamps;
-    const bool timed = query_.mode != Mode::simple;
     if (timed) {
-      stamps = {std::ranges::lower_bound(stamps, time, {}, &Stamp::time),
-                std::ranges::upper_bound(stamps, time, {}, &Stamp::time)};
+      stamps = {std::ranges::lower_bound(stamps, event.time, {}, &Stamp::time),
+                std::ranges::upper_bound(stamps, event.time, {}, &Stamp::time)};
     }
-    std::size_t& used = taken[stamps.data()];
-    if (used >= stamps.size()) throw AbsentDeletion(i);
-    for (const Stamp& stamp : timed ? stamps.subspan(used, 1) : stamps) {
-      rows.push_back({source, target, stamp});
-      ++used;
+    const std::size_t known = rows.size();
+    for (const Stamp& stamp : stamps) {
+      if (stamp.amount != event.amount || stamp.kind != event.kind) continue;
+      if (taken.insert(&stamp).second) rows.push_back({event.source, event.target, stamp});
+      if (timed && rows.size() > known) break;
     }
+    if (rows.size() == known) throw AbsentDeletion(i);
   }
   return rows;
 }
 
 Updater::Rows Updater::rows_to_insert(const std::vector<Event>& insertions) {
   Rows rows;
-  for (const auto& [source, target, time, amount, kind] : insertions) {
-    if (std::min(source, target) < 0 || std::max(source, target) >= max_vertices) {
+  for (const Event& event : insertions) {
+    if (std::min(event.source, event.target) < 0 ||
+        std::max(event.source, event.target) >= max_vertices) {
       throw std::invalid_argument("cycle_enum: an insertion names a vertex number out of range");
     }
-    if (source != target) rows.push_back({source, target, {time, next_row_++}});
+    if (event.source != event.target)
+      rows.push_back({event.source, event.target, stamp_of(event, next_row_++)});
   }
   return rows;
 }
@@ -63,13 +64,12 @@ Histogram Updater::count_through(const Rows& changed) const {
   Histogram histogram;
   // A cycle belongs to the first changed edge on it, so later ones may not cross that edge.
   std::set<const Edge*> done;
-  const auto usable = [&](const Edge& edge) {
-    return done.contains(&edge) ? Stamps() : Stamps(edge.stamps);
-  };
+  const auto is_open = [&](const Edge& edge) { return !done.contains(&edge); };
   for (const Row& row : changed) {
     run.meter().set_done(done.size(), changed.size());
-    const Edge* edge = graph_.find(row.source, row.target);
-    if (done.insert(edge).second) run.count({edge, row.stamp, usable}, histogram);
+    const Edge* edge = run.graph().find(row.source, row.target);
+    if (edge == nullptr || !done.insert(edge).second) continue;
+    run.for_each_start_on(*edge, is_open, [&](const Start& start) { run.count(start, histogram); });
   }
   return histogram;
 }
@@ -80,9 +80,7 @@ Histogram Updater::count_near(const std::vector<Time>& times) const {
   run.for_each_start([&](const Start& start) {
     const Time t0 = start.stamp.time;
     const auto next = std::ranges::lower_bound(times, t0);
-    const bool in_window =
-        next != times.end() &&
-        static_cast<Duration>(*next) - static_cast<Duration>(t0) <= query_.window;
+    const bool in_window = next != times.end() && time_between(t0, *next) <= query_.window;
     // Under `distinct`, a change can hand a cycle on to any later start.
     if (in_window || (query_.distinct && next != times.begin())) run.count(start, histogram);
   });
@@ -94,10 +92,10 @@ HistogramChange Updater::apply(const Changes& changes) {
   const Rows deleted = rows_to_delete(changes.deletions);
   const Rows inserted = rows_to_insert(changes.insertions);
   const Vertex old_vertex_count = vertex_count();
+  Rows changed = deleted;
+  changed.insert(changed.end(), inserted.begin(), inserted.end());
   std::vector<Time> times;
-  for (const Rows* rows : {&deleted, &inserted}) {
-    for (const Row& row : *rows) times.push_back(row.stamp.time);
-  }
+  for (const Row& row : changed) times.push_back(row.stamp.time);
   std::ranges::sort(times);
 
   std::size_t erasures = 0;
@@ -113,7 +111,7 @@ HistogramChange Updater::apply(const Changes& changes) {
   };
   try {
     const bool simple = query_.mode == Mode::simple;
-    const Histogram before = simple ? count_through(deleted) : count_near(times);
+    const Histogram before = simple ? count_through(changed) : count_near(times);
     for (const Row& row : deleted) {
       graph_.erase(row.source, row.target, row.stamp);
       ++erasures;
@@ -121,13 +119,11 @@ HistogramChange Updater::apply(const Changes& changes) {
     for (const Event& event : changes.insertions) {
       graph_.resize(std::max({vertex_count(), event.source + 1, event.target + 1}));
     }
-    Rows new_edges;
     for (const Row& row : inserted) {
-      if (graph_.find(row.source, row.target) == nullptr) new_edges.push_back(row);
       graph_.insert(row.source, row.target, row.stamp);
       ++insertions;
     }
-    const Histogram after = simple ? count_through(new_edges) : count_near(times);
+    const Histogram after = simple ? count_through(changed) : count_near(times);
 
     Histogram updated = detail::replaced(histogram_, before, after);
     HistogramChange change{.lost = excess(before, after), .gained = excess(after, before)};
@@ -153,7 +149,8 @@ std::vector<Event> Updater::events() const {
   std::ranges::sort(rows, {}, [](const Row& row) { return row.stamp.row; });
   std::vector<Event> events;
   events.reserve(rows.size());
-  for (const Row& row : rows) events.push_back({row.source, row.target, row.stamp.time});
+  for (const Row& row : rows)
+    events.push_back({row.source, row.target, row.stamp.time, row.stamp.amount, row.stamp.kind});
   return events;
 }
 

@@ -23,8 +23,10 @@ class Reference : public testing::TestWithParam<Algorithm> {
   }
 
   /// Returns the number of cycles.
-  static std::size_t expect_as_defined(const Rows& rows, const Query& query) {
-    const std::vector<Listed> expected = Definition(rows, query).cycles;
+  static std::size_t expect_as_defined(const Rows& rows, Query query) {
+    query.algorithm = GetParam();
+    const Definition definition(rows, query);
+    const std::vector<Listed>& expected = definition.cycles;
     std::vector<Listed> listed;
     EXPECT_TRUE(list(rows, query, [&](auto vertices, auto events) {
       listed.push_back({{vertices.begin(), vertices.end()}, {events.begin(), events.end()}});
@@ -35,6 +37,13 @@ class Reference : public testing::TestWithParam<Algorithm> {
     Histogram histogram;
     for (const Listed& cycle : expected) histogram.add(static_cast<int>(cycle.first.size()), 1);
     EXPECT_EQ(count(rows, query), histogram);
+    for (const Credit credit : {Credit::vertex, Credit::edge, Credit::row, Credit::closing_row}) {
+      if (query.mode != Mode::temporal && credit >= Credit::row) break;
+      const CreditTable table =
+          reference::count_per({rows.vertex_count, rows.events}, credit, query);
+      EXPECT_EQ(table.histogram, histogram);
+      EXPECT_EQ(table.cells, definition.cells(credit));
+    }
     return expected.size();
   }
 };
@@ -56,6 +65,22 @@ TEST_P(Reference, RandomGraphsAreAsDefined) {
   }
 }
 
+TEST_P(Reference, RulesAndFiltersAreAsDefined) {
+  for (const Mode mode : all_modes) {
+    std::size_t cycles = 0;
+    for (int seed = 0; seed < (mode == Mode::temporal ? 2500 : 400) && !HasFailure(); ++seed) {
+      SCOPED_TRACE(seed);
+      Random random(seed);
+      const Rows rows = with_amounts_and_kinds(small_random_graph(random), random);
+      Query query = with_random_rules(random_query(random, mode, rows.vertex_count), random,
+                                      rows.vertex_count);
+      if (mode == Mode::simple) query.distinct = random.one_in(4);
+      cycles += expect_as_defined(rows, query);
+    }
+    EXPECT_GT(cycles, 1000U);
+  }
+}
+
 // Blocking has little to do until graphs are too large for the definition.
 TEST_P(Reference, LargerGraphsMatchBruteForce) {
   for (int seed = 0; seed < 300; ++seed) {
@@ -65,6 +90,7 @@ TEST_P(Reference, LargerGraphsMatchBruteForce) {
     const Rows rows = random_graph(random, n, n * (mode == Mode::temporal ? 9 : 3), 40);
     Query query{.mode = mode, .algorithm = Algorithm::brute_force};
     if (random.one_in(2)) query.max_length = random.between(4, 12);
+    if (mode == Mode::temporal && random.one_in(2)) query.ties = Ties::row_order;
     ASSERT_EQ(count(rows, query), reference::count({n, rows.events}, query)) << "seed " << seed;
   }
 }
@@ -79,8 +105,9 @@ TEST_P(Reference, TrapsUnderManyNumberings) {
 TEST_P(Reference, ShardsSumToTheWhole) {
   for (int seed = 0; seed < 90; ++seed) {
     Random random(seed);
-    const Rows rows = small_random_graph(random);
+    const Rows rows = with_amounts_and_kinds(small_random_graph(random), random);
     Query query = random_query(random, all_modes[seed % 3], rows.vertex_count);
+    if (seed % 2 == 0) query = with_random_rules(query, random, rows.vertex_count);
     const Histogram whole = count(rows, query);
     Histogram sum;
     for (query.shard = {0, 3}; query.shard.index < 3; ++query.shard.index)
@@ -113,6 +140,14 @@ TEST_P(Reference, ChoicesThatCannotCloseDoNotOverflow) {
     for (const Time late : {n + 2 * v, n + 2 * v + 1}) rows.events.push_back({v, v + 1, late});
   }
   EXPECT_EQ(count(rows, {.mode = Mode::temporal, .shard = {0, 1000}})[n], 1U);
+}
+
+TEST_P(Reference, RowsAreCreditedWithoutAListing) {
+  const Query query{.mode = Mode::temporal, .max_gap = 1000, .algorithm = GetParam()};
+  const std::vector<Cell> cells =
+      reference::count_per({12, ring(12, 10).events}, Credit::row, query).cells;
+  ASSERT_EQ(cells.size(), 120U);
+  for (const Cell& cell : cells) EXPECT_EQ(cell.cycles, 100'000'000'000U);
 }
 
 TEST_P(Reference, TimesAtTheEndsOfTheRange) {
@@ -169,6 +204,9 @@ TEST(ReferencePruning, DeadEndIsSearchedOnce) {
 TEST(ReferenceInput, BadRowsAndQueriesThrow) {
   EXPECT_THROW(reference::Graph(2, ring(3).events), std::invalid_argument);
   EXPECT_THROW(reference::count({3, ring(3).events}, {.through = {3}}), std::invalid_argument);
+  EXPECT_THROW(reference::count({3, ring(3).events}, {.exclude = {3}}), std::invalid_argument);
+  EXPECT_THROW(reference::count_per({3, ring(3).events}, Credit::row), std::invalid_argument);
+  EXPECT_THROW(reference::Graph(2, std::vector<Event>{{0, 1, 0, -1}}), std::invalid_argument);
 }
 
 }  // namespace

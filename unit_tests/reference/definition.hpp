@@ -4,7 +4,9 @@
 #include <support/graphs.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -17,9 +19,8 @@ class Definition {
  public:
   Definition(const Rows& rows, Query query) : events_(rows.events), query_(std::move(query)) {
     for (Index row = 0; row < std::ssize(events_); ++row) {
-      if (events_[row].source != events_[row].target) {
-        edges_[events_[row].source][events_[row].target].push_back(row);
-      }
+      const Event& event = events_[row];
+      if (event.source != event.target) edges_[event.source][event.target].push_back(row);
     }
     for (Vertex root = 0; root < rows.vertex_count; ++root) extend({root});
     std::ranges::sort(cycles);
@@ -27,9 +28,52 @@ class Definition {
 
   std::vector<Listed> cycles;
 
+  [[nodiscard]] std::vector<Cell> cells(Credit credit) const {
+    std::map<std::pair<Vertex, Vertex>, Index> numbers;
+    for (const auto& [source, targets] : edges_) {
+      for (const auto& [target, rows] : targets)
+        numbers.emplace(std::pair(source, target), numbers.size());
+    }
+    std::map<std::pair<Index, int>, Count> sums;
+    for (const auto& [vertices, rows] : cycles) {
+      const auto length = static_cast<int>(vertices.size());
+      for (int hop = credit == Credit::closing_row ? length - 1 : 0; hop < length; ++hop) {
+        const Index edge = numbers.at({vertices[hop], vertices[(hop + 1) % length]});
+        ++sums[{credit == Credit::vertex ? vertices[hop]
+                : credit == Credit::edge ? edge
+                                         : rows[hop],
+                length}];
+      }
+    }
+    std::vector<Cell> all;
+    for (const auto& [at, sum] : sums) all.push_back({at.first, at.second, sum});
+    return all;
+  }
+
  private:
   [[nodiscard]] auto order(Index row) const {
-    return std::tuple(events_[row].time, -events_[row].source, row);
+    return std::tuple(events_[row].time, query_.ties == Ties::strict ? -events_[row].source : 0,
+                      row);
+  }
+
+  [[nodiscard]] bool may_follow(const std::vector<Index>& chosen, Index row) const {
+    const Event& event = events_[row];
+    if (event.amount < query_.min_amount) return false;
+    if (chosen.empty()) return true;
+    const Event& first = events_[chosen[0]];
+    const Event& last = events_[chosen.back()];
+    if (query_.same_kind && event.kind != first.kind) return false;
+    if (query_.mode == Mode::simple) return true;
+    if (Duration(event.time - first.time) > query_.window) return false;
+    if (query_.mode == Mode::time_window) return order(row) > order(chosen[0]);
+    // The tests' amounts and ratios are whole hundredths, so this is exact.
+    const auto cents = [](double value) { return std::llround(100 * value); };
+    const auto& ratio = query_.amount_ratio;
+    return (query_.ties == Ties::strict ? event.time > last.time
+                                        : order(row) > order(chosen.back())) &&
+           Duration(event.time - last.time) <= query_.max_gap &&
+           (!ratio || (cents(ratio->low) * cents(last.amount) <= 100 * cents(event.amount) &&
+                       100 * cents(event.amount) <= cents(ratio->high) * cents(last.amount)));
   }
 
   void extend(const std::vector<Vertex>& path) {
@@ -46,14 +90,19 @@ class Definition {
     if (std::ssize(cycle) < query_.min_length || std::ssize(cycle) > query_.max_length) return;
     const bool through = std::ranges::find_first_of(cycle, query_.through) != cycle.end();
     if (!query_.through.empty() && !through) return;
+    if (std::ranges::find_first_of(cycle, query_.exclude) != cycle.end()) return;
+    std::vector<Listed> found;
     if (query_.mode == Mode::simple) {
-      cycles.push_back({cycle, {}});
+      choose({cycle, {}}, found);
+      std::set<Index> kinds;
+      for (const Listed& one : found)
+        kinds.insert(query_.same_kind && !query_.distinct ? events_[one.second[0]].kind : 0);
+      cycles.insert(cycles.end(), kinds.size(), {cycle, {}});
       return;
     }
-    std::vector<Listed> found;
     for (std::size_t i = 0; i < cycle.size(); ++i) {
       std::rotate(cycle.begin(), cycle.begin() + 1, cycle.end());
-      for (const Index start : edges_[cycle[0]][cycle[1]]) choose({cycle, {start}}, found);
+      choose({cycle, {}}, found);
     }
     std::ranges::sort(found, [&](const Listed& a, const Listed& b) {
       return std::ranges::lexicographical_compare(
@@ -70,14 +119,11 @@ class Definition {
         edges_[cycle[chosen.size()]][cycle[(chosen.size() + 1) % cycle.size()]];
     std::ranges::sort(rows, {}, [&](Index row) { return order(row); });
     for (const Index row : rows) {
-      const bool later = query_.mode == Mode::temporal
-                             ? events_[row].time > events_[chosen.back()].time
-                             : order(row) > order(chosen[0]);
-      if (!later || Duration(events_[row].time - events_[chosen[0]].time) > query_.window) continue;
+      if (!may_follow(chosen, row)) continue;
       Listed longer = partial;
       longer.second.push_back(row);
       choose(longer, found);
-      if (query_.mode == Mode::time_window) return;
+      if (query_.mode != Mode::temporal && !chosen.empty()) return;
     }
   }
 

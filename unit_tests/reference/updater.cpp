@@ -7,42 +7,25 @@
 namespace cycle_enum::test {
 namespace {
 
-/// Draws a batch, and applies it to `rows` as well.
-Changes random_batch(Random& random, Mode mode, Rows& rows) {
-  Changes changes;
-  for (int i = random.one_in(30) ? 1000 : random.between(0, 3); i > 0 && !rows.events.empty();
-       --i) {
-    const Event gone = rows.events[random.between(0, static_cast<int>(rows.events.size()) - 1)];
-    changes.deletions.push_back(gone);
-    rows.events.erase(std::ranges::find(rows.events, gone));
-    if (mode == Mode::simple) {
-      std::erase_if(rows.events, [&](const Event& event) {
-        return event.source == gone.source && event.target == gone.target;
-      });
-    }
-  }
-  const Vertex vertices = std::min(9, rows.vertex_count + 1);
-  changes.insertions = random_graph(random, vertices, random.between(0, 6), 12).events;
-  if (!changes.deletions.empty() && random.one_in(3)) {
-    changes.insertions.push_back(changes.deletions[0]);
-  }
-  for (const Event& event : changes.insertions) {
-    rows.vertex_count = std::max({rows.vertex_count, event.source + 1, event.target + 1});
-    if (event.source != event.target) rows.events.push_back(event);
-  }
-  return changes;
-}
-
 TEST(ReferenceUpdater, EveryBatchMatchesARecount) {
-  for (int seed = 0; seed < 60; ++seed) {
+  for (int seed = 0; seed < 150; ++seed) {
     Random random(seed);
-    Rows rows = small_random_graph(random);
+    const bool has_rules = seed >= 60;
+    const auto dressed = [&](const Rows& plain) {
+      return has_rules ? with_amounts_and_kinds(plain, random) : plain;
+    };
+    const auto draw = [&](Vertex vertices) {
+      return dressed(random_graph(random, vertices, random.between(0, 6), 12));
+    };
+    Rows rows = dressed(small_random_graph(random));
+    Rows between;
     std::erase_if(rows.events, [](const Event& event) { return event.source == event.target; });
-    const Query query = random_query(random, all_modes[seed % 3], rows.vertex_count);
+    Query query = random_query(random, all_modes[seed % 3], rows.vertex_count);
+    if (has_rules) query = with_random_rules(query, random, rows.vertex_count);
     reference::Updater updater(rows.vertex_count, rows.events, query);
     for (int batch = 0; batch < 40; ++batch) {
       Histogram old_and_gained = updater.histogram();
-      auto [lost, gained] = updater.apply(random_batch(random, query.mode, rows));
+      auto [lost, gained] = updater.apply(random_batch(random, query.mode, rows, between, draw));
       const Histogram recount = reference::count({rows.vertex_count, rows.events}, query);
       ASSERT_EQ(updater.histogram(), recount) << "seed " << seed << ", batch " << batch;
       ASSERT_EQ(updater.events(), rows.events);

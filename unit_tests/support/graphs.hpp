@@ -1,6 +1,7 @@
 // Graphs and queries for tests: seeded random ones, and families whose cycles are known.
 #pragma once
 
+#include <cycle_enum/changes.hpp>
 #include <cycle_enum/histogram.hpp>
 #include <cycle_enum/query.hpp>
 #include <cycle_enum/types.hpp>
@@ -29,6 +30,15 @@ inline void PrintTo(const Histogram& histogram, std::ostream* out) {
   *out << " }";
 }
 
+inline void PrintTo(const Cell& cell, std::ostream* out) {
+  *out << cell.index << '/' << cell.length << ':' << decimal(cell.cycles);
+}
+
+inline void PrintTo(const Event& event, std::ostream* out) {
+  *out << '{' << event.source << ", " << event.target << ", " << event.time << ", " << event.amount
+       << ", " << event.kind << '}';
+}
+
 }  // namespace cycle_enum
 
 namespace cycle_enum::test {
@@ -47,6 +57,10 @@ class Random {
   /// From `low` to `high`, both included.
   int between(int low, int high) { return low + static_cast<int>(engine_() % (high - low + 1)); }
   bool one_in(int n) { return between(1, n) == 1; }
+  template <class T, std::size_t size>
+  T pick(const T (&choices)[size]) {
+    return choices[between(0, size - 1)];
+  }
 
  private:
   std::mt19937_64 engine_;
@@ -83,12 +97,68 @@ inline Query random_query(Random& random, Mode mode, Vertex vertex_count) {
   return query;
 }
 
+/// The same rows with a few amounts, of which some are exactly 0.8 or 1.25 times another, and with
+/// two common kinds and a rare one.
+inline Rows with_amounts_and_kinds(Rows rows, Random& random) {
+  constexpr double amounts[] = {0, 64, 80, 80, 100, 100, 100, 125, 3490.48, 4363.10};
+  for (Event& event : rows.events) {
+    event.amount = random.pick(amounts);
+    event.kind = random.pick({0, 0, 0, 0, 0, 1, 1, 7});
+  }
+  return rows;
+}
+
+/// Adds any combination of the row filters and, in temporal mode, of the rules between hops.
+inline Query with_random_rules(Query query, Random& random, Vertex vertex_count) {
+  constexpr Ratio ratios[] = {{0.8, 1}, {1, 1}, {0.5, 2}, {0, 1.25}, {0.8, 100}};
+  if (query.mode == Mode::temporal) {
+    if (random.one_in(2)) query.max_gap = random.between(0, 5);
+    if (random.one_in(2)) query.amount_ratio = random.pick(ratios);
+    if (random.one_in(2)) query.ties = Ties::row_order;
+  }
+  if (random.one_in(4)) query.min_amount = 80;
+  query.exclude.resize(random.one_in(4) ? random.between(1, 2) : 0);
+  for (Vertex& v : query.exclude) v = random.between(0, vertex_count - 1);
+  query.same_kind = random.one_in(3);
+  return query;
+}
+
+/// Draws a batch, and applies it to `rows`, which have no self-loops, as well. `between` gets the
+/// graph after the deletions. `draw(vertex_count)` gives rows to insert.
+template <class Draw>
+Changes random_batch(Random& random, Mode mode, Rows& rows, Rows& between, const Draw& draw) {
+  Changes changes;
+  const bool empties = random.one_in(40);
+  for (int left = random.between(0, 3); !rows.events.empty() && (empties || left > 0); --left) {
+    const Event gone = rows.events[random.between(0, static_cast<int>(rows.events.size()) - 1)];
+    changes.deletions.push_back(gone);
+    rows.events.erase(std::ranges::find(rows.events, gone));
+    std::erase_if(rows.events, [&](Event other) {
+      other.time = gone.time;
+      return mode == Mode::simple && other == gone;
+    });
+  }
+  between = rows;
+  changes.insertions =
+      draw(rows.vertex_count + (rows.vertex_count < 8 && random.one_in(10) ? 1 : 0)).events;
+  if (!changes.deletions.empty() && random.one_in(3))
+    changes.insertions.push_back(changes.deletions[0]);
+  for (const Event& event : changes.insertions) {
+    rows.vertex_count = std::max({rows.vertex_count, event.source + 1, event.target + 1});
+    if (event.source != event.target) rows.events.push_back(event);
+  }
+  return changes;
+}
+
 /// The same graph with its vertices renamed at random. With tied times, time-window counts change.
 inline Rows relabelled(Rows rows, Random& random) {
   std::vector<Vertex> name(rows.vertex_count);
   std::iota(name.begin(), name.end(), 0);
   for (Vertex v = 1; v < rows.vertex_count; ++v) std::swap(name[v], name[random.between(0, v)]);
-  for (Event& event : rows.events) event = {name[event.source], name[event.target], event.time};
+  for (Event& event : rows.events) {
+    event.source = name[event.source];
+    event.target = name[event.target];
+  }
   return rows;
 }
 
