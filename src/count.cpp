@@ -2,7 +2,7 @@
 #include <cycle_enum/count.hpp>
 
 #include <cycle_enum/kernels/inquiry.hpp>
-#include <cycle_enum/kernels/sinks/credits.hpp>
+#include <cycle_enum/kernels/sinks/table.hpp>
 #include <cycle_enum/list.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/system/thread_pool.hpp>
@@ -11,7 +11,7 @@ namespace cycle_enum {
 namespace detail {
 namespace {
 
-/// Returns `answer(inquiry, meter)`.
+/// Returns `answer(inquiry)`.
 template <class Exec, class Answer>
 auto ask(const char* label, const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
          const Answer& answer) {
@@ -20,72 +20,42 @@ auto ask(const char* label, const Exec& exec, const GraphOn<Exec>& graph, const 
   const WholePool pool(exec);
   Engine<Exec> engine(exec, query);
   Inquiry<Exec> inquiry(exec, engine, graph, query);
-  auto result = answer(inquiry, engine.meter);
+  auto result = answer(inquiry);
   engine.explain();
   return result;
 }
 
-/// Whether a count for each row, with its shortcuts, is cheaper than visiting the cycles.
-bool pays_to_count_rows(const Query& query, const Histogram& histogram, std::size_t rows) {
-  double hops = 0;
-  for (const auto& [length, cycles] : histogram.by_length)
-    hops += length * static_cast<double>(cycles);
-  return query.mode == Mode::simple && query.algorithm == Algorithm::automatic &&
-         query.solver != Solver::enumerate && query.through.empty() && query.shard.count == 1 &&
-         hops > threshold::hops_for_one_count * static_cast<double>(rows);
-}
+struct PlaceCells {
+  const Cell* cells;
+  const int* lengths;
+  Index width;
+  Count* counts;
 
-template <class Exec, class Space>
-void count_each_row(const Exec& exec, const Graph<Space>& graph, Inquiry<Exec>& inquiry,
-                    Meter& meter, bool per_edge, LocalCounts<Space>& result) {
-  const auto offsets = to_host(exec, graph.out().offsets);
-  const auto heads = to_host(exec, graph.out().neighbors);
-  const auto rows = result.counts.extent_int(0);
-  std::vector<Count> counts;
-  for (Index row = 0, tail = 0; row < rows && result.histogram.complete; ++row) {
-    while (per_edge && offsets[tail + 1] <= row) ++tail;
-    meter.offset = double(row) / rows;
-    const Histogram share =
-        per_edge ? inquiry.count_on(tail, heads[row]) : inquiry.count_on(row, row);
-    for (const int length : result.lengths) counts.push_back(share[length]);
-    result.histogram.complete = share.complete;
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    const Cell cell = cells[i];
+    const Index column = bisect({0, width}, [&](Index c) { return lengths[c] < cell.length; });
+    counts[std::size_t(cell.index) * width + column] = cell.cycles;
   }
-  upload(exec, counts.data(), result.counts.data(), counts.size());
-  exec.fence("cycle_enum::local_counts");
-}
-
-template <class Exec>
-auto fill_table(const Exec& exec, const GraphOn<Exec>& graph, const Query& query, bool per_edge,
-                Inquiry<Exec>& inquiry, Meter& meter) {
-  // The count is a small part of the work.
-  meter.scale = 0;
-  LocalCounts<typename Exec::memory_space> result{inquiry.count(), {}, {}};
-  for (const auto& [length, cycles] : result.histogram.by_length) result.lengths.push_back(length);
-  result.counts = decltype(result.counts)(Kokkos::view_alloc(exec, "cycle_enum::local_counts"),
-                                          per_edge ? graph.edge_count() : graph.vertex_count(),
-                                          result.lengths.size());
-  if (!result.histogram.complete || result.lengths.empty()) return result;
-  if (pays_to_count_rows(query, result.histogram, result.counts.extent(0))) {
-    count_each_row(exec, graph, inquiry, meter, per_edge, result);
-    return result;
-  }
-  const auto lengths =
-      readable_on(exec, "cycle_enum::lengths", std::span<const int>(result.lengths));
-  CreditSink<Exec> sink(exec, {EdgeLists(graph), per_edge, lengths, result.counts});
-  meter.scale = 1;
-  result.histogram.complete = inquiry.list(sink);
-  exec.fence("cycle_enum::local_counts");
-  return result;
-}
+};
 
 }  // namespace
 
 template <class Exec>
 LocalCounts<typename Exec::memory_space> count_locally(const Exec& exec, const GraphOn<Exec>& graph,
                                                        Credit credit, const Query& query) {
-  return ask("cycle_enum::local_counts", exec, graph, query, [&](auto& inquiry, auto& meter) {
-    return fill_table(exec, graph, query, credit == Credit::edge, inquiry, meter);
-  });
+  const WholePool pool(exec);
+  const auto [histogram, cells] = count_per(exec, graph, credit, query);
+  LocalCounts<typename Exec::memory_space> result{histogram, {}, {}};
+  for (const auto& [length, cycles] : histogram.by_length) result.lengths.push_back(length);
+  result.counts = decltype(result.counts)(Kokkos::view_alloc(exec, "cycle_enum::local_counts"),
+                                          index_count(graph, credit), result.lengths.size());
+  const auto lengths =
+      readable_on(exec, "cycle_enum::lengths", std::span<const int>(result.lengths));
+  Kokkos::parallel_for(
+      "cycle_enum::place_cells", indices_below(exec, cells.size()),
+      PlaceCells{cells.data(), lengths.data(), lengths.extent_int(0), result.counts.data()});
+  exec.fence("cycle_enum::local_counts");
+  return result;
 }
 
 }  // namespace detail
@@ -93,7 +63,15 @@ LocalCounts<typename Exec::memory_space> count_locally(const Exec& exec, const G
 template <class Exec>
 Histogram count(const Exec& exec, const GraphOn<Exec>& graph, const Query& query) {
   return detail::ask("cycle_enum::count", exec, graph, query,
-                     [](auto& inquiry, auto& /*meter*/) { return inquiry.count(); });
+                     [](auto& inquiry) { return inquiry.count(); });
+}
+
+template <class Exec>
+SparseCounts<typename Exec::memory_space> count_per(const Exec& exec, const GraphOn<Exec>& graph,
+                                                    Credit credit, const Query& query) {
+  validate(query, credit);
+  return detail::ask("cycle_enum::local_counts", exec, graph, query,
+                     [&](auto& inquiry) { return inquiry.count_per(credit); });
 }
 
 template <class Exec>
@@ -101,14 +79,16 @@ bool for_each_batch(const Exec& exec, const GraphOn<Exec>& graph, const Query& q
                     const BatchConsumer<typename Exec::memory_space>& consume) {
   detail::ListingSink<Exec> sink(consume);
   return detail::ask("cycle_enum::list", exec, graph, query,
-                     [&](auto& inquiry, auto& /*meter*/) { return inquiry.list(sink); });
+                     [&](auto& inquiry) { return inquiry.list(sink); });
 }
 
-#define CYCLE_ENUM_INSTANTIATE(Exec)                                            \
-  template Histogram count(const Exec&, const GraphOn<Exec>&, const Query&);    \
-  template LocalCounts<Exec::memory_space> detail::count_locally(               \
-      const Exec&, const GraphOn<Exec>&, Credit, const Query&);                 \
-  template bool for_each_batch(const Exec&, const GraphOn<Exec>&, const Query&, \
+#define CYCLE_ENUM_INSTANTIATE(Exec)                                                             \
+  template Histogram count(const Exec&, const GraphOn<Exec>&, const Query&);                     \
+  template SparseCounts<Exec::memory_space> count_per(const Exec&, const GraphOn<Exec>&, Credit, \
+                                                      const Query&);                             \
+  template LocalCounts<Exec::memory_space> detail::count_locally(                                \
+      const Exec&, const GraphOn<Exec>&, Credit, const Query&);                                  \
+  template bool for_each_batch(const Exec&, const GraphOn<Exec>&, const Query&,                  \
                                const BatchConsumer<Exec::memory_space>&);
 CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)
 

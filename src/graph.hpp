@@ -58,6 +58,8 @@ class Graph {
   }
   /// The input rows that were left out because both ends are the same vertex.
   [[nodiscard]] Index self_loop_count() const { return arrays_.self_loop_count; }
+  /// The elements of the arrays that a graph with times was built from.
+  [[nodiscard]] Index row_count() const { return event_count() + self_loop_count(); }
   [[nodiscard]] bool has_times() const { return arrays_.has_times; }
   [[nodiscard]] bool has_amounts() const {
     return has_times() && timeline().amounts.size() == timeline().times.size();

@@ -32,6 +32,7 @@ struct Lists {
 };
 
 struct EdgeLists : Lists<Vertex> {
+  EdgeLists() = default;
   template <class Space>
   explicit EdgeLists(const Graph<Space>& graph)
       : Lists{{graph.out().offsets.data(), graph.in().offsets.data()},

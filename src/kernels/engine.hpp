@@ -2,6 +2,7 @@
 // set of starts (starts/screen.hpp), and keeps its memory from one run to the next.
 #pragma once
 
+#include <cycle_enum/kernels/direct/join.hpp>
 #include <cycle_enum/kernels/planner.hpp>
 #include <cycle_enum/kernels/starts/screen.hpp>
 #include <cycle_enum/kernels/unions/kernel.hpp>
@@ -22,6 +23,9 @@ class Engine {
 
   const Settings settings;
   Meter meter;
+  /// Memory for the verdicts of `join`.
+  Buffer<std::uint32_t, Exec> heavy_starts{"cycle_enum::marked_starts"};
+  Buffer<std::uint32_t, Exec> fruitful_starts{"cycle_enum::marked_starts"};
 
   Engine(const Exec& exec, const Query& query)
       : settings(exec, query),
@@ -33,10 +37,27 @@ class Engine {
   /// Hands the cycles of this shard's starts to `sink`. False if the run was ended early.
   template <class Starts>
   bool solve(const Starts& starts, const Task& task, Sink<Exec>& sink, FindComponents find = {}) {
-    job_ = {task, std::move(find)};
-    job_.task.detail = sink.detail();
-    collector_.connect(job_.task, sink);
+    begin({task, std::move(find)}, sink);
     return run<Planner<Exec>>(starts, shard_);
+  }
+
+  /// Likewise for those temporal starts that need no union. Returns how many are heavy.
+  template <class Starts>
+  Index join(const Starts& starts, const Task& task, Sink<Exec>& sink,
+             const JoinedStarts& verdicts) {
+    begin({task}, sink);
+    // It is the solvers that will take the time.
+    const Meter::Part part(meter, 0, job_.task.wants_records() ? 0 : 1);
+    Index heavy = 0;
+    for_each_slab<TimedRule::Start>(starts, shard_, [&](auto waiting, auto /*spare*/, Span slab) {
+      report<Join<Exec>>([&](const Run<Exec>& run) {
+        const double share = double(slab.size()) / starts.count / double(waiting.size());
+        const JoinStatus status = join_.solve(run, starts.rule, waiting, verdicts, share);
+        heavy += status.heavy;
+        return std::pair(status.claimed - status.heavy, status.steps);
+      });
+    });
+    return heavy;
   }
 
   /// Hands the unions of all starts to `inspect`, unsolved. Gives up past `most_arcs` arcs read.
@@ -74,30 +95,47 @@ class Engine {
   static constexpr Index most_per_claim = 16;
   static constexpr std::size_t bytes_per_queued_arc = 48;
 
-  template <class Plans, class Starts>
-  bool run(const Starts& starts, Shard shard) {
-    const Kokkos::Profiling::ScopedRegion region("cycle_enum::engine");
-    auto rule = starts.rule;
-    using Start = typename decltype(rule)::Start;
+  void begin(Job job, Sink<Exec>& sink) {
+    job_ = std::move(job);
+    job_.task.detail = sink.detail();
+    job_.task.credits = sink.credits();
+    collector_.connect(job_.task, sink);
+  }
+
+  /// Calls `body(waiting, spare, slab)` with those starts of each slab that pass the screening, and
+  /// as much room again.
+  template <class Start, class Starts, class Body>
+  void for_each_slab(const Starts& starts, Shard shard, const Body& body) {
     meter.begin_run();
-    status_ = {};
-    provide_queue(first_queue_bytes(exec_, settings, starts.count, rule.arc_count));
     const Index size = std::min(settings.slab(), +starts.count);
     for (Index first = 0; first < starts.count && meter.goes_on();) {
       const Span slab{first, first + std::min(size, starts.count - first)};
       first = slab.end;
-      auto [waiting, spare] = starts_.template carve<TwoArrays<Start>>(exec_, size, size);
-      Index left =
+      const auto [waiting, spare] = starts_.template carve<TwoArrays<Start>>(exec_, size, size);
+      const Index kept =
           ScreenStarts<Exec, Starts, Start>{starts, slab, shard, spare, waiting}.run(exec_);
       meter.spend_on_all(exec_, slab.size(), Pace<Exec>::screened_start);
-      // A GPU with room to give each start a large team has no use for small ones.
-      const bool are_few = !runs_on_host<Exec> && left <= teams_for_large_starts();
-      for (int tier = are_few ? 1 : 0; left > 0 && meter.goes_on(); ++tier) {
-        left = run_tier<Plans>(rule, tier, {waiting.data(), std::size_t(left)}, spare,
-                               double(first) / starts.count);
-        std::swap(waiting, spare);
-      }
+      if (kept > 0) body(waiting.first(kept), spare, slab);
     }
+  }
+
+  template <class Plans, class Starts>
+  bool run(const Starts& starts, Shard shard) {
+    const Kokkos::Profiling::ScopedRegion region("cycle_enum::engine");
+    auto rule = starts.rule;
+    status_ = {};
+    provide_queue(first_queue_bytes(exec_, settings, starts.count, rule.arc_count));
+    for_each_slab<typename decltype(rule)::Start>(
+        starts, shard, [&](auto waiting, auto spare, Span slab) {
+          // A GPU with room to give each start a large team has no use for small ones.
+          const bool are_few =
+              !runs_on_host<Exec> && std::ssize(waiting) <= teams_for_large_starts();
+          for (int tier = are_few ? 1 : 0; waiting.size() > 0 && meter.goes_on(); ++tier) {
+            const Index left =
+                run_tier<Plans>(rule, tier, waiting, spare, double(slab.end) / starts.count);
+            spare = std::exchange(waiting, spare.first(left));
+          }
+        });
     meter.queued = 1;
     empty_queue();
     return meter.is_complete;
@@ -177,7 +215,7 @@ class Engine {
       if (fresh.count > 0 && meter.goes_on()) fill_tables(exec_, job_.task, fresh, team_size);
       job_.filled = problems;
     }
-    if (status_.queue.refused == 0 && (job_.inspect || job_.task.detail == Detail::totals)) return;
+    if (status_.queue.refused == 0 && (job_.inspect || !job_.task.wants_records())) return;
     const std::size_t wanted = status_.queue.wanted_cells * sizeof(Problem);
     empty_queue();
     provide_queue(wanted);
@@ -216,13 +254,23 @@ class Engine {
   void run_solver(OneSolver& solver, Problems problems) {
     const Demand demand = status_.queue.demands[static_cast<int>(OneSolver::name)];
     if (demand.problems == 0 || !meter.goes_on()) return;
+    report<OneSolver>([&](Run<Exec> run) {
+      run.problems = problems;
+      run.demand = demand;
+      return std::pair(demand.problems, solver.solve(run));
+    });
+  }
+
+  /// Calls `solve(run)`, which returns the problems and the work of a solver, and notes these.
+  template <class OneSolver, class Solve>
+  void report(const Solve& solve) {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::" +
                                                  std::string(name_of(OneSolver::name)));
     const Kokkos::Timer timer;
-    const std::uint64_t work =
-        solver.solve({exec_, settings, job_.task, problems, demand, meter, collector_});
+    const auto [problems, work] =
+        solve(Run<Exec>{exec_, settings, job_.task, {}, {}, meter, collector_});
     SolverReport& sum = reports_[OneSolver::name];
-    sum = {OneSolver::name, sum.problems + demand.problems, sum.work + work, OneSolver::unit,
+    sum = {OneSolver::name, sum.problems + problems, sum.work + work, OneSolver::unit,
            sum.seconds + timer.seconds()};
   }
 
@@ -238,6 +286,7 @@ class Engine {
   Buffer<UnionStatus, Exec> device_status_{"cycle_enum::union_status"};
   UnionStatus status_;
   typename Planner<Exec>::All solvers_;
+  Join<Exec> join_;
   Collector<Exec> collector_{exec_, settings};
   std::map<Solver, SolverReport> reports_;
 };

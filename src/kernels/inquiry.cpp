@@ -1,13 +1,13 @@
 #include <cycle_enum/kernels/inquiry.hpp>
 
 #include <cycle_enum/graph/components.hpp>
+#include <cycle_enum/kernels/sinks/renaming.hpp>
 #include <cycle_enum/kernels/sinks/selection.hpp>
+#include <cycle_enum/kernels/sinks/table.hpp>
 #include <cycle_enum/kernels/starts/simple.hpp>
 #include <cycle_enum/kernels/starts/temporal.hpp>
 #include <cycle_enum/kernels/starts/window.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
-
-#include <set>
 
 namespace cycle_enum::detail {
 namespace {
@@ -28,6 +28,19 @@ struct ListDepartures {
   }
 };
 
+/// Marks a problem's start, and those of its events that are not later.
+struct MarkEarlierEvents {
+  EventMarks marks;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Problem& problem) const {
+    team.for_each(problem.arc_count + 1, [&](Index i) {
+      const Index event = i < problem.arc_count ? problem.arcs()[i].event : problem.start;
+      if (event <= problem.start) marks.insert(event);
+    });
+  }
+};
+
 }  // namespace
 
 template <class Exec>
@@ -35,56 +48,75 @@ Inquiry<Exec>::Inquiry(const Exec& exec, Engine<Exec>& engine, const GraphOn<Exe
                        const Query& query)
     : exec_(exec),
       engine_(engine),
-      graph_(graph),
+      whole_(graph),
       query_(query),
-      follow_{graph.timeline().times.data(), graph.event_count(), query.window} {
-  if (query.through.empty()) return;
-  const std::set<Vertex> distinct(query.through.begin(), query.through.end());
-  const std::vector<Vertex> sorted(distinct.begin(), distinct.end());
-  through_ = {through_memory_.upload(exec, sorted.data(), sorted.size()), Index(sorted.size())};
-  exec.fence("cycle_enum::through");
-}
+      subgraph_(subgraph_for(exec, graph, query)) {}
 
 template <class Exec>
 Histogram Inquiry<Exec>::count() {
+  Histogram superset;
+  return count_with(superset);
+}
+
+/// Also gives the count of all cycles that a table of them must have room for.
+template <class Exec>
+Histogram Inquiry<Exec>::count_with(Histogram& superset) {
   HistogramSink<Exec> all;
-  if (!selects() || query_.distinct) return all.result(list(all));
-  // The shortcuts cannot tell which vertices a cycle visits, so subtract the cycles that avoid
-  // them.
+  if (!subtracts()) return superset = all.result(select(all));
   HistogramSink<Exec> avoiding;
   if (!choose_starts() || !solve(avoiding, through_)) return {{}, false};
-  const Histogram whole = all.result(solve(all));
-  return {excess(whole, avoiding.histogram).by_length, whole.complete};
+  superset = all.result(solve(all));
+  return {excess(superset, avoiding.histogram).by_length, superset.complete};
 }
 
 template <class Exec>
-Histogram Inquiry<Exec>::count_on(Vertex tail, Vertex head) {
-  HistogramSink<Exec> sink;
-  const SingleStart start{SimpleRule(graph_), {0, head, tail}};
-  return sink.result(engine_.solve(start, Task(query_, tail == head ? 0 : 1), sink));
+auto Inquiry<Exec>::count_per(Credit credit) -> SparseCounts<Space> {
+  Histogram superset;
+  Histogram histogram = [&] {
+    const Meter::Part counting(engine_.meter, 0, threshold::count_share_of_table);
+    return count_with(superset);
+  }();
+  if (!histogram.complete || histogram.by_length.empty()) return {histogram, {}};
+  const Meter::Part crediting(engine_.meter, threshold::count_share_of_table, 1);
+  TableSink<Exec> table(exec_, whole_, subgraph_.origins(), credit, superset,
+                        query_.distinct && query_.mode != Mode::simple);
+  histogram.complete = subtracts() ? solve(table) : select(table);
+  table.subtract();
+  if (subtracts() && histogram.complete) histogram.complete = solve(table, through_);
+  return {histogram, histogram.complete ? table.cells() : ArrayOn<Exec, Cell>{}};
 }
 
 template <class Exec>
 bool Inquiry<Exec>::list(Sink<Exec>& sink) {
-  if (!selects()) return solve(sink);
-  const Selector selector{EventLists(graph_), follow_, through_, query_.distinct,
+  RenamingSink<Exec> renaming(exec_, subgraph_.origins(), query_.mode != Mode::simple, sink);
+  return select(renaming);
+}
+
+/// The shortcuts cannot tell which vertices a cycle visits. So in the timed modes the cycles
+/// through some vertices are all cycles, less those that avoid them.
+template <class Exec>
+bool Inquiry<Exec>::subtracts() const {
+  return query_.mode != Mode::simple && through_.size > 0 && !query_.distinct;
+}
+
+/// Looks at each cycle, where the starts alone cannot leave out those that the query does not want.
+template <class Exec>
+bool Inquiry<Exec>::select(Sink<Exec>& sink) {
+  // Those vertices have lost all their edges.
+  if (through_.size == 0 && !query_.through.empty()) return true;
+  if (query_.mode == Mode::simple || (!query_.distinct && through_.size == 0)) return solve(sink);
+  const DistinctRule rule{EventLists(graph_), follow_, subgraph_.origins(),
                           query_.mode == Mode::temporal};
-  Task task = timed_task(1);
-  task.max_hops = std::min(task.max_hops, graph_.vertex_count());
-  SelectingSink<Exec> selection(exec_, engine_.settings, task, selector, sink);
+  SelectingSink<Exec> selection(exec_, engine_.settings, timed_task(1, sink),
+                                {through_, query_.distinct, rule}, graph_.edge_count(), sink);
   return choose_starts() && solve(selection);
 }
 
-/// Whether the starts alone cannot leave out the cycles that the query does not want.
 template <class Exec>
-bool Inquiry<Exec>::selects() const {
-  return query_.mode != Mode::simple && (query_.distinct || through_.size > 0);
-}
-
-template <class Exec>
-Task Inquiry<Exec>::timed_task(int start_hops) const {
+Task Inquiry<Exec>::timed_task(int start_hops, const Sink<Exec>& sink) const {
   Task task(query_, start_hops);
   task.follow = follow_;
+  if (sink.detail() > Detail::credits) task.required = through_;
   return task;
 }
 
@@ -93,20 +125,37 @@ bool Inquiry<Exec>::solve(Sink<Exec>& sink, VertexSet banned) {
   if (query_.mode == Mode::simple) return solve_simple(sink);
   TimedRule timed(graph_, follow_);
   timed.banned = banned;
-  Task task = timed_task(1);
-  if (sink.detail() != Detail::totals) task.required = through_;
-  const Index count = has_chosen_ ? chosen_.size(exec_) : graph_.event_count();
-  const Index* chosen = has_chosen_ ? chosen_.events() : nullptr;
-  if (query_.mode == Mode::time_window) {
-    const WindowRule rule{timed, graph_.edge_count() < graph_.event_count()};
-    return engine_.solve(EventStarts<WindowRule>{rule, count, chosen}, task, sink,
-                         component_finder());
+  if (query_.mode == Mode::temporal) return solve_temporal(timed, sink);
+  const WindowRule rule{timed, graph_.edge_count() < graph_.event_count()};
+  return engine_.solve(EventStarts<WindowRule>{rule, graph_.event_count(), chosen_},
+                       timed_task(1, sink), sink, component_finder());
+}
+
+/// A join takes the starts with few paths. The others go on in groups.
+template <class Exec>
+bool Inquiry<Exec>::solve_temporal(const TimedRule& rule, Sink<Exec>& sink) {
+  const Index events = graph_.event_count();
+  EventMarks left = chosen_;
+  double done = 0;
+  const bool may_join = query_.solver != Solver::merge && query_.solver != Solver::enumerate;
+  if (may_join && query_.algorithm == Algorithm::automatic) {
+    const JoinedStarts verdicts{EventMarks::none(exec_, engine_.heavy_starts, events),
+                                EventMarks::none(exec_, engine_.fruitful_starts, events)};
+    const Index heavy = engine_.join(EventStarts<TemporalRule>{{rule}, events, chosen_},
+                                     timed_task(1, sink), sink, verdicts);
+    if (!engine_.meter.is_complete) return false;
+    if (rule.banned.size == 0) {
+      // Another pass need not look at the others.
+      std::swap(chosen_memory_, engine_.fruitful_starts);
+      chosen_ = verdicts.fruitful;
+    }
+    const bool has_counted = sink.detail() <= Detail::credits;
+    if (has_counted && heavy == 0) return true;
+    left = has_counted ? verdicts.heavy : verdicts.fruitful;
+    done = has_counted ? engine_.meter.solved : 0;
   }
-  const TemporalRule rule{timed, sink.detail() != Detail::every_cycle};
-  if (sink.detail() == Detail::totals && through_.size == 0 && groups_pay(exec_, rule)) {
-    return engine_.solve(GroupStarts{rule, count}, timed_task(0), sink, component_finder());
-  }
-  return engine_.solve(EventStarts<TemporalRule>{rule, count, chosen}, task, sink,
+  const Meter::Part rest(engine_.meter, done, 1);
+  return engine_.solve(GroupStarts{{rule, left}, events}, timed_task(0, sink), sink,
                        component_finder());
 }
 
@@ -144,7 +193,7 @@ auto Inquiry<Exec>::component_finder() -> typename Engine<Exec>::FindComponents 
 /// with that one and is not later. False if the search for these was cancelled.
 template <class Exec>
 bool Inquiry<Exec>::choose_starts() {
-  if (through_.size == 0 || has_chosen_) return true;
+  if (through_.size == 0 || chosen_.words != nullptr) return true;
   const TimedRule rule(graph_, follow_);
   const auto list_departures = [&](Index* list) {
     Index count = 0;
@@ -154,18 +203,18 @@ bool Inquiry<Exec>::choose_starts() {
   };
   Buffer<Index, Exec> departures("cycle_enum::departures");
   const Index count = list_departures(departures.reserve(exec_, list_departures(nullptr)));
-  chosen_.reset(exec_, graph_.event_count());
+  const EventMarks marks = EventMarks::none(exec_, chosen_memory_, graph_.event_count());
   // It is not known yet what share of the work this is.
-  const double scale = std::exchange(engine_.meter.scale, 0);
-  has_chosen_ = engine_.gather(
-      SurroundedStarts{rule, count, departures.data()}, timed_task(1),
+  const Meter::Part unknown(engine_.meter, 0, 0);
+  const bool has_chosen = engine_.gather(
+      SurroundedStarts{rule, count, departures.data()}, Task(query_, 1),
       [&](Problems unions) {
         for_each_problem("cycle_enum::gather_events", exec_, unions,
-                         team_size_for(exec_, 0, 4 * warp_size), chosen_.view());
+                         team_size_for(exec_, 0, 4 * warp_size), MarkEarlierEvents{marks});
       },
       component_finder(),
       threshold::arcs_per_event_for_choosing * std::max(graph_.event_count(), 1 << 14));
-  engine_.meter.scale = scale;
+  chosen_ = has_chosen ? marks : EventMarks{};
   return !engine_.meter.is_cancelled;
 }
 

@@ -1,43 +1,46 @@
 // Puts one query about one Graph to the engine: chooses the starts and the rule that it asks for.
 #pragma once
 
+#include <cycle_enum/count.hpp>
 #include <cycle_enum/kernels/engine.hpp>
-#include <cycle_enum/kernels/unions/event_set.hpp>
 
 namespace cycle_enum::detail {
 
 template <class Exec>
 class Inquiry {
+  using Space = typename Exec::memory_space;
+
  public:
   /// `query` must be valid.
   Inquiry(const Exec& exec, Engine<Exec>& engine, const GraphOn<Exec>& graph, const Query& query);
 
   Histogram count();
-
-  /// Simple mode: the cycles on the edge from `tail` to `head`, or on the vertex if they are one.
-  Histogram count_on(Vertex tail, Vertex head);
-
+  SparseCounts<Space> count_per(Credit credit);
   /// For a sink of records. False if the run was ended early.
   bool list(Sink<Exec>& sink);
 
  private:
-  [[nodiscard]] bool selects() const;
+  [[nodiscard]] bool subtracts() const;
+  Histogram count_with(Histogram& superset);
+  bool select(Sink<Exec>& sink);
   bool solve(Sink<Exec>& sink, VertexSet banned = {});
   bool solve_simple(Sink<Exec>& sink);
+  bool solve_temporal(const TimedRule& rule, Sink<Exec>& sink);
   bool choose_starts();
-  [[nodiscard]] Task timed_task(int start_hops) const;
+  [[nodiscard]] Task timed_task(int start_hops, const Sink<Exec>& sink) const;
   typename Engine<Exec>::FindComponents component_finder();
 
   Exec exec_;
   Engine<Exec>& engine_;
-  GraphOn<Exec> graph_;
+  GraphOn<Exec> whole_;
   const Query& query_;
-  FollowRule follow_;
-  Buffer<Vertex, Exec> through_memory_{"cycle_enum::through"};
-  VertexSet through_;
-  /// In the timed modes, the starts whose cycles may pass through those vertices.
-  EventSet<Exec> chosen_;
-  bool has_chosen_ = false;
+  Subgraph<Space> subgraph_;
+  const GraphOn<Exec>& graph_ = subgraph_.graph;
+  VertexSet through_{subgraph_.through.data(), subgraph_.through.extent_int(0)};
+  FollowRule follow_{graph_, query_};
+  /// In the timed modes, the starts that may have a cycle which the query wants.
+  EventMarks chosen_;
+  Buffer<std::uint32_t, Exec> chosen_memory_{"cycle_enum::chosen_starts"};
   Buffer<Index, Exec> components_{"cycle_enum::components"};
 };
 

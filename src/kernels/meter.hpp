@@ -26,6 +26,27 @@ struct Meter {
   double solved = 0;
   double queued = 0;
 
+  /// While it lives, the runs are this part of what they were.
+  class Part {
+   public:
+    Part(Meter& meter, double from, double to)
+        : meter_(meter), offset_(meter.offset), scale_(meter.scale) {
+      meter.offset += scale_ * from;
+      meter.scale *= to - from;
+    }
+    Part(const Part&) = delete;
+    Part& operator=(const Part&) = delete;
+    ~Part() {
+      meter_.offset = offset_;
+      meter_.scale = scale_;
+    }
+
+   private:
+    Meter& meter_;
+    double offset_;
+    double scale_;
+  };
+
   void allow(double limit) { *this = {.hook = hook, .most_effort = limit}; }
 
   void begin_run() {

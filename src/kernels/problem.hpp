@@ -23,6 +23,12 @@ struct LocalArc {
   Vertex tail;
   Vertex head;
   Index event;
+
+  /// In the problem whose paths are this one's, read from the root to the head.
+  [[nodiscard]] KOKKOS_FUNCTION LocalArc reversed() const {
+    const auto mirrored = [](Vertex v) { return v > local_root ? v : local_root - v; };
+    return {mirrored(head), mirrored(tail), event};
+  }
 };
 
 /// The header of a problem in the queue. The solver's tables follow, then the vertices and arcs.
@@ -31,8 +37,6 @@ struct alignas(16) Problem {
   Index start;
   Index vertex_count;
   Index arc_count;
-  /// Arcs from the head to the root that the union leaves out. Each is one more path.
-  Index unread_replies;
   Solver solver = Solver::automatic;
   /// Which compiled form of the solver takes it: a power of two.
   int variant = 0;

@@ -17,6 +17,15 @@ struct Run {
   Demand demand;
   Meter& meter;
   Collector<Exec>& collector;
+
+  /// Calls `body(team, problem)` for the problems of all solvers, unless the run has been ended.
+  template <class Body>
+  void for_each_problem(const char* label, const Body& body) const {
+    // Few problems may be large ones.
+    const bool are_few = demand.problems < resident_teams(exec, warp_size) || demand.arcs > 1 << 14;
+    const int team_size = team_size_for(exec, 0, are_few ? 8 * warp_size : warp_size);
+    if (meter.is_complete) detail::for_each_problem(label, exec, problems, team_size, body);
+  }
 };
 
 }  // namespace cycle_enum::detail

@@ -3,6 +3,7 @@
 
 #include <cycle_enum/graph/lists.hpp>
 #include <cycle_enum/kernels/follow.hpp>
+#include <cycle_enum/kernels/sinks/credits.hpp>
 #include <cycle_enum/query.hpp>
 
 namespace cycle_enum::detail {
@@ -10,7 +11,8 @@ namespace cycle_enum::detail {
 /// How much a sink must be told. The less it is, the more work the engine can skip.
 enum class Detail {
   totals,         ///< How many cycles there are of each length.
-  vertex_cycles,  ///< A record for each vertex cycle of a start, weighed by its choices of events.
+  credits,        ///< And how many of them take each hop.
+  vertex_cycles,  ///< A record for each vertex cycle of a start.
   every_cycle     ///< A record for each choice of events.
 };
 
@@ -27,6 +29,8 @@ struct Task {
   /// If not empty, a union without one of these vertices is dropped.
   VertexSet required = {};
   FollowRule follow = {};
+  /// With Detail::credits.
+  Credits credits = {};
 
   Task() = default;
   Task(const Query& query, int hops_of_start)
@@ -41,9 +45,10 @@ struct Task {
   [[nodiscard]] KOKKOS_FUNCTION bool is_timed() const { return mode != Mode::simple; }
   /// A path takes its events as the follow rule says.
   [[nodiscard]] KOKKOS_FUNCTION bool is_ordered() const { return mode == Mode::temporal; }
+  [[nodiscard]] KOKKOS_FUNCTION bool wants_records() const { return detail > Detail::credits; }
   /// Whether a solver may count cycles without visiting them.
   [[nodiscard]] KOKKOS_FUNCTION bool may_skip_cycles() const {
-    return detail == Detail::totals && algorithm == Algorithm::automatic;
+    return !wants_records() && algorithm == Algorithm::automatic;
   }
 };
 

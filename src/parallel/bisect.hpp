@@ -60,6 +60,13 @@ KOKKOS_INLINE_FUNCTION Span narrow(Span span, const Before& before) {
   return span;
 }
 
+/// As bisect, for a span that may be long.
+template <class Before>
+KOKKOS_INLINE_FUNCTION Index bisect_wide(Span span, const Before& before) {
+  KOKKOS_IF_ON_DEVICE((span = narrow(span, before);))
+  return bisect(span, before);
+}
+
 /// As bisect, but faster where the answer is within a few places of `guess`, which may be anything.
 template <class Before>
 KOKKOS_INLINE_FUNCTION Index bisect_near(Span span, Index guess, const Before& before) {
@@ -76,8 +83,7 @@ KOKKOS_INLINE_FUNCTION Index bisect_near(Span span, Index guess, const Before& b
     }
     span.end = first;
   }
-  KOKKOS_IF_ON_DEVICE((span = narrow(span, before);))
-  return bisect(span, before);
+  return bisect_wide(span, before);
 }
 
 }  // namespace cycle_enum::detail

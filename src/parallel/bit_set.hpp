@@ -54,6 +54,16 @@ struct BitSet {
     return members;
   }
 
+  /// How many members are smaller than this number.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int rank(int number) const {
+    const std::uint64_t below = (std::uint64_t{1} << (number & (word_bits - 1))) - 1;
+    const int last = number >> 6;
+    return of_words([&](int i) { return i < last    ? words[i]
+                                        : i == last ? words[i] & below
+                                                    : 0; })
+        .size();
+  }
+
   /// The member that has `smaller` members before it.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int nth(int smaller) const {
     std::uint64_t word = words[0];

@@ -21,6 +21,10 @@ class Carved {
   KOKKOS_FUNCTION T& operator*() const { return (*this)[0]; }
   KOKKOS_FUNCTION T* operator->() const { return &(*this)[0]; }
 
+  [[nodiscard]] KOKKOS_FUNCTION Carved first(std::size_t count) const {
+    KOKKOS_ASSERT(count <= size_)
+    return {data_, count};
+  }
   /// Without the first `skipped` elements.
   [[nodiscard]] KOKKOS_FUNCTION Carved from(std::size_t skipped) const {
     KOKKOS_ASSERT(skipped <= size_)

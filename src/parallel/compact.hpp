@@ -45,6 +45,28 @@ Index pack(const Exec& exec, const T* items, std::size_t count, T* packed) {
   return compact(exec, count, both, both);
 }
 
+struct StorePosition {
+  Index* positions;
+  KOKKOS_FUNCTION void operator()(Index position, Index i) const { positions[position] = i; }
+};
+
+template <class Keep>
+struct CountKept {
+  Keep keep;
+  KOKKOS_FUNCTION void operator()(std::int64_t i, Index& kept) const { kept += keep(i) ? 1 : 0; }
+};
+
+/// Each i below `count` that keep(i) selects.
+template <class Exec, class Keep>
+ArrayOn<Exec, Index> positions_where(const Exec& exec, const char* label, std::size_t count,
+                                     const Keep& keep) {
+  Index kept = 0;
+  Kokkos::parallel_reduce(label, indices_below(exec, count), CountKept<Keep>{keep}, kept);
+  const auto positions = uninitialized_array<Index>(exec, label, kept);
+  compact(exec, count, keep, StorePosition{positions.data()});
+  return positions;
+}
+
 template <class T>
 struct Gather {
   const T* items;

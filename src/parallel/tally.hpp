@@ -6,6 +6,7 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <bit>
 #include <cstdint>
 
 namespace cycle_enum::detail {
@@ -40,6 +41,33 @@ struct Tally {
   }
 };
 
+/// A sum of tallies that they can be taken out of again. It has 192 bits, and an overflow counts as
+/// 2^128.
+class WideSum {
+ public:
+  WideSum() = default;
+  KOKKOS_FUNCTION explicit WideSum(const Tally& tally)
+      : words_{tally.low, tally.high, tally.overflowed != 0 ? 1U : 0U} {}
+
+  KOKKOS_FUNCTION WideSum& operator+=(const WideSum& other) {
+    const Count sum = words_.bits() + other.words_.bits();
+    words_ = {std::uint64_t(sum), std::uint64_t(sum >> 64),
+              words_.overflowed + other.words_.overflowed + (sum < other.words_.bits() ? 1 : 0)};
+    return *this;
+  }
+  KOKKOS_FUNCTION WideSum operator-() const {
+    const Count negated = -words_.bits();
+    WideSum result;
+    result.words_ = {std::uint64_t(negated), std::uint64_t(negated >> 64),
+                     -words_.overflowed - (negated != 0 ? 1 : 0)};
+    return result;
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Tally tally() const { return words_; }
+
+ private:
+  Tally words_;
+};
+
 /// Adds to a 128-bit number, given as two words, from many threads. True if it wrapped.
 KOKKOS_INLINE_FUNCTION bool atomic_add_wide(std::uint64_t& low, std::uint64_t& high,
                                             const Tally& amount) {
@@ -53,6 +81,13 @@ KOKKOS_INLINE_FUNCTION void atomic_add(Tally& target, const Tally& amount) {
   if (atomic_add_wide(target.low, target.high, amount) || amount.overflowed != 0) {
     Kokkos::atomic_or(&target.overflowed, std::uint64_t{1});
   }
+}
+
+/// Modulo 2^128.
+KOKKOS_INLINE_FUNCTION void atomic_add(Count& target, Count amount) {
+  static_assert(std::endian::native == std::endian::little);
+  auto* words = reinterpret_cast<std::uint64_t*>(&target);
+  atomic_add_wide(words[0], words[1], {std::uint64_t(amount), std::uint64_t(amount >> 64)});
 }
 
 }  // namespace cycle_enum::detail

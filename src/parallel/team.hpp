@@ -104,6 +104,12 @@ class Team {
     return total;
   }
 
+  /// The sum of each thread's `own` value, for all threads.
+  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t total(std::uint64_t own) const {
+    if constexpr (!Alone) member_.team_reduce(Kokkos::Sum<std::uint64_t>(own));
+    return own;
+  }
+
   /// Calls `place(i, sum of the sizes before i)` and returns the sum of all.
   template <class SizeOf, class Place>
   // NOLINTNEXTLINE(modernize-use-nodiscard): callers that know the sum ignore it.
@@ -181,7 +187,8 @@ class Team {
     return Kokkos::atomic_fetch_max(&target, value);
   }
 
-  static KOKKOS_FUNCTION void set_bits(std::uint64_t& target, std::uint64_t bits) {
+  template <class T>
+  static KOKKOS_FUNCTION void set_bits(T& target, std::type_identity_t<T> bits) {
     if constexpr (Alone) {
       target |= bits;
     } else {

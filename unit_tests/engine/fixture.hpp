@@ -14,6 +14,9 @@ inline constexpr Algorithm all_algorithms[] = {Algorithm::automatic, Algorithm::
 
 inline constexpr Solver all_solvers[] = {Solver::merge, Solver::closing, Solver::enumerate};
 
+inline constexpr Credit all_credits[] = {Credit::vertex, Credit::edge, Credit::row,
+                                         Credit::closing_row};
+
 template <class Exec>
 auto graph_on(const Exec& exec, const Rows& rows) {
   return graph_from_events(exec, rows.vertex_count, std::span<const Event>(rows.events));

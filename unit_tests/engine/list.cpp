@@ -143,17 +143,27 @@ Shares shares_of(const LocalCounts<Space>& local) {
   return shares;
 }
 
-template <class RowOf>
-Shares expected_shares(const std::vector<Listed>& cycles, const RowOf& row_of) {
+/// The cells that these cycles give.
+template <class Space>
+std::vector<Cell> cells_of(const std::vector<Listed>& cycles, Credit credit,
+                           const Graph<Space>& graph) {
+  const auto offsets = on_host(graph.out().offsets);
+  const auto neighbors = on_host(graph.out().neighbors);
   std::map<std::pair<Index, int>, Count> counts;
   for (const auto& [vertices, used] : cycles) {
-    for (std::size_t i = 0; i < vertices.size(); ++i) {
-      ++counts[{row_of(vertices[i], vertices[(i + 1) % vertices.size()]), int(vertices.size())}];
+    const auto length = int(vertices.size());
+    for (int hop = credit == Credit::closing_row ? length - 1 : 0; hop < length; ++hop) {
+      Index edge = offsets(vertices[hop]);
+      while (neighbors(edge) != vertices[(hop + 1) % length]) ++edge;
+      ++counts[{credit == Credit::vertex ? vertices[hop]
+                : credit == Credit::edge ? edge
+                                         : used[hop],
+                length}];
     }
   }
-  Shares shares;
-  for (const auto& [key, count] : counts) shares[key] = decimal(count);
-  return shares;
+  std::vector<Cell> cells;
+  for (const auto& [key, count] : counts) cells.push_back({key.first, key.second, count});
+  return cells;
 }
 
 Histogram histogram_of(const std::vector<Listed>& cycles) {
@@ -170,38 +180,37 @@ void add_busy_pair(Rows& rows, Random& random) {
 // Each shard's count and tables are those of its listing, and the listings make up the whole.
 TYPED_TEST(Listing, EveryAnswerAgreesUnderEveryCombinationOfFlags) {
   const TypeParam exec;
-  for (int seed = 0; seed < 90; ++seed) {
+  for (int seed = 0; seed < 240; ++seed) {
     Random random(seed);
-    Rows rows = seed % 6 == 0 ? random_graph(random, 4, 6, 12) : small_random_graph(random);
+    Rows rows = seed % 6 == 0   ? random_graph(random, 4, 6, 12)
+                : seed % 6 == 1 ? random_graph(random, random.between(4, 8), 90, 12)
+                                : small_random_graph(random);
     if (seed % 6 == 0) add_busy_pair(rows, random);
+    rows = with_amounts_and_kinds(rows, random);
     const auto graph = graph_on(exec, rows);
-    const auto offsets = on_host(graph.out().offsets);
-    const auto neighbors = on_host(graph.out().neighbors);
-    const auto edge = [&](Vertex tail, Vertex head) {
-      Index at = offsets(tail);
-      while (neighbors(at) != head) ++at;
-      return at;
-    };
     for (const Mode mode : all_modes) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", mode " << int(mode));
+      if (mode != Mode::temporal && seed >= 90) continue;
       Query query = random_query(random, mode, rows.vertex_count);
+      if (!random.one_in(4)) query = with_random_rules(query, random, rows.vertex_count);
       const auto expected = expected_list(rows, query);
       std::vector<Listed> whole;
       for (Shard shard{0, random.between(1, 3)}; shard.index != shard.count; ++shard.index) {
         const auto any_way = [&] {
           query.shard = shard;
           query.algorithm =
-              random.one_in(2) ? Algorithm::automatic : all_algorithms[random.between(1, 3)];
+              random.one_in(4) ? all_algorithms[random.between(1, 3)] : Algorithm::automatic;
           return with_random_settings(query, random);
         };
         const auto cycles = list_on<TypeParam>(rows, any_way());
         whole.insert(whole.end(), cycles.begin(), cycles.end());
         ASSERT_EQ(count(exec, graph, any_way()), histogram_of(cycles));
-        const auto per_vertex = count_per_vertex(exec, graph, any_way());
-        ASSERT_EQ(per_vertex.histogram, histogram_of(cycles));
-        ASSERT_EQ(shares_of(per_vertex),
-                  expected_shares(cycles, [](Vertex tail, Vertex) { return tail; }));
-        ASSERT_EQ(shares_of(count_per_edge(exec, graph, any_way())), expected_shares(cycles, edge));
+        for (const Credit credit : all_credits) {
+          if (credit >= Credit::row && mode != Mode::temporal) continue;
+          const auto [histogram, cells] = count_per(exec, graph, credit, any_way());
+          ASSERT_EQ(histogram, histogram_of(cycles));
+          ASSERT_EQ(detail::to_host(exec, cells), cells_of(cycles, credit, graph)) << int(credit);
+        }
       }
       std::ranges::sort(whole);
       ASSERT_EQ(whole, expected);
@@ -209,7 +218,6 @@ TYPED_TEST(Listing, EveryAnswerAgreesUnderEveryCombinationOfFlags) {
   }
 }
 
-// The count takes a's events as one start, and the tables take them one by one.
 TYPED_TEST(Listing, TemporalShardsOfATableSumToTheWhole) {
   const TypeParam exec;
   const auto graph = graph_on(exec, {3, {{1, 0, 1}, {0, 1, 2}, {1, 0, 3}, {0, 2, 4}, {2, 0, 5}}});

@@ -77,7 +77,6 @@ TYPED_TEST(Planning, EverySolverTakesWhatItIsAskedToAndCountsTheSame) {
       Query query{.mode = mode, .max_length = random.between(4, 9)};
       const Histogram expected = expected_count(rows, query, Algorithm::johnson);
       for (const Solver solver : all_solvers) {
-        if (solver == Solver::closing && mode == Mode::temporal) continue;
         SCOPED_TRACE(testing::Message()
                      << "seed " << seed << ", mode " << int(mode) << ", " << name_of(solver));
         query.solver = solver;
@@ -99,9 +98,8 @@ TYPED_TEST(Planning, ASolverLeavesWhatItCannotTake) {
     return explain<TypeParam>(rows, query).reports;
   };
   EXPECT_THAT(solvers(grid(4), {.solver = Solver::closing}), ElementsAre(Key(Solver::merge)));
-  EXPECT_THAT(
-      solvers(ring(5), {.mode = Mode::temporal, .max_length = 5, .solver = Solver::closing}),
-      ElementsAre(Key(Solver::merge)));
+  EXPECT_THAT(solvers(ring(50), {.mode = Mode::temporal, .solver = Solver::closing}),
+              ElementsAre(Key(Solver::merge), Key(Solver::closing)));
   EXPECT_THAT(solvers(ring(600), {.solver = Solver::merge}), ElementsAre(Key(Solver::enumerate)));
   EXPECT_THAT(solvers(grid(4), {.algorithm = Algorithm::johnson, .solver = Solver::merge}),
               ElementsAre(Key(Solver::enumerate)));
@@ -116,7 +114,7 @@ TYPED_TEST(Planning, ListingsTablesAndUpdatesAreExplainedToo) {
   for_each_batch(exec, graph, query, [](const auto& /*batch*/) { return true; });
   EXPECT_THAT(std::exchange(ran, {}), ElementsAre(Solver::enumerate));
   count_per_edge(exec, graph, query);
-  EXPECT_THAT(std::exchange(ran, {}), ElementsAre(Solver::closing, Solver::enumerate));
+  EXPECT_THAT(std::exchange(ran, {}), ElementsAre(Solver::closing));
   Updater<TypeParam> updater(exec, graph, query);
   EXPECT_THAT(std::exchange(ran, {}), ElementsAre(Solver::closing));
   updater.apply({.deletions = {{0, 1}}});
@@ -146,10 +144,11 @@ TYPED_TEST(Planning, LayersAreMergedUnderATightBound) {
 
 TYPED_TEST(Planning, BusyEdgesAreEnumeratedUnlessTheirPathsAreMany) {
   const Query query{.mode = Mode::temporal};
-  EXPECT_THAT(explain<TypeParam>(ring(4, 400), query).reports, ElementsAre(Key(Solver::enumerate)));
+  EXPECT_THAT(explain<TypeParam>(ring(4, 400), query).reports,
+              ElementsAre(Key(Solver::closing), Key(Solver::enumerate)));
   const auto [histogram, reports] = explain<TypeParam>(layers(15, 3, 3), query);
   EXPECT_EQ(histogram, (Histogram{{{16, 3 * power(9, 15)}}}));
-  EXPECT_THAT(reports, ElementsAre(Key(Solver::merge)));
+  EXPECT_THAT(reports, ElementsAre(Key(Solver::merge), Key(Solver::closing)));
 }
 
 TYPED_TEST(Planning, ComponentsAreFoundOnlyForALongSearch) {

@@ -1,7 +1,7 @@
 // How many short walks lead from each vertex of a problem to its root.
 #pragma once
 
-#include <cycle_enum/kernels/problem.hpp>
+#include <cycle_enum/kernels/sinks/arc_credits.hpp>
 
 namespace cycle_enum::detail {
 
@@ -19,6 +19,10 @@ struct ClosingTables {
     Index hops;
   };
 
+  ArcCredits credits;
+  /// For credits: whether the tables are of the reversed problem, and the arc of each of `heads`.
+  Carved<bool> is_reversed;
+  Carved<Index> arcs_of_heads;
   Carved<Walks> walks;
   Carved<Index> out_offsets;
   Carved<Vertex> heads;
@@ -29,8 +33,11 @@ struct ClosingTables {
   Carved<std::uint32_t> pairs;
 
   ClosingTables() = default;
-  KOKKOS_FUNCTION ClosingTables(Carver& carver, const Problem& problem, const Task& /*task*/)
-      : walks(carver.take<Walks>(problem.vertex_count)),
+  KOKKOS_FUNCTION ClosingTables(Carver& carver, const Problem& problem, const Task& task)
+      : credits(carver, problem, task),
+        is_reversed(carver.take<bool>(task.detail == Detail::credits ? 1 : 0)),
+        arcs_of_heads(carver.take<Index>(is_reversed.size() * problem.arc_count)),
+        walks(carver.take<Walks>(problem.vertex_count)),
         out_offsets(carver.take<Index>(problem.vertex_count + 1)),
         heads(carver.take<Vertex>(problem.arc_count)),
         in_offsets(carver.take<Index>(problem.vertex_count + 1)),
@@ -39,28 +46,34 @@ struct ClosingTables {
                                          problem.vertex_count)) {}
 
   template <class Team>
-  KOKKOS_FUNCTION void fill(const Team& team, Problem& problem) const {
+  KOKKOS_FUNCTION void fill(const Team& team, Problem& problem, bool reverses) const {
     const Index n = problem.vertex_count;
     const Index m = problem.arc_count;
-    const Carved<LocalArc> arcs = problem.arcs();
+    const Carved<LocalArc> own = problem.arcs();
+    const auto arc = [&](Index i) { return reverses ? own[i].reversed() : own[i]; };
+    if (is_reversed.size() > 0 && team.leads()) *is_reversed = reverses;
     team.group_by(
-        m, out_offsets, [&](Index i) { return arcs[i].tail; },
-        [&](Index i, Index at) { heads[at] = arcs[i].head; });
+        m, out_offsets, [&](Index i) { return arc(i).tail; },
+        [&](Index i, Index at) {
+          heads[at] = arc(i).head;
+          if (arcs_of_heads.size() > 0) arcs_of_heads[at] = i;
+        });
     team.group_by(
-        m, in_offsets, [&](Index i) { return arcs[i].head; },
-        [&](Index i, Index at) { tails[at] = arcs[i].tail; });
+        m, in_offsets, [&](Index i) { return arc(i).head; },
+        [&](Index i, Index at) { tails[at] = arc(i).tail; });
     team.for_each(n, [&](Vertex v) { walks[v] = {-1, 0, 0, problem.vertices()[v].hops}; });
+    if (reverses) measure_hops(team, n);
     const Span closers{in_offsets[local_root], in_offsets[local_root + 1]};
     team.for_each(closers.size(),
                   [&](Index column) { walks[tails[closers.begin + column]].column = column; });
     team.for_each(m, [&](Index i) {
-      if (walks[arcs[i].head].column >= 0) team.add(walks[arcs[i].tail].of_two_hops, 1);
+      if (walks[arc(i).head].column >= 0) team.add(walks[arc(i).tail].of_two_hops, 1);
     });
     if (pairs.size() == 0) return;
     team.for_each(pairs.size(), [&](std::size_t i) { pairs[i] = 0; });
     team.for_each(m, [&](Index i) {
-      const Index onward = walks[arcs[i].head].of_two_hops;
-      if (onward > 0) team.add(walks[arcs[i].tail].of_three_hops, onward);
+      const Index onward = walks[arc(i).head].of_two_hops;
+      if (onward > 0) team.add(walks[arc(i).tail].of_three_hops, onward);
     });
     // In the order of the in-lists, so that one column is filled at a time.
     team.for_each(m, [&](Index at) {
@@ -72,6 +85,23 @@ struct ClosingTables {
       const Index end = in_offsets[middle + 1];
       for (Index i = in_offsets[middle]; i < end; ++i) team.add(column[tails[i]], 2U);
     });
+  }
+
+ private:
+  /// Searches breadth-first from the root, a pass over the vertices for each hop.
+  template <class Team>
+  KOKKOS_FUNCTION void measure_hops(const Team& team, Index n) const {
+    team.for_each(n, [&](Vertex v) { walks[v].hops = v == local_root ? 0 : infinite; });
+    for (std::int64_t hops = 0, reached = 1; reached > 0; ++hops) {
+      reached = team.sum(n, [&](Vertex v) {
+        if (Team::latest(walks[v].hops) != hops) return 0;
+        for (Index i = in_offsets[v]; i < in_offsets[v + 1]; ++i) {
+          Index& before = walks[tails[i]].hops;
+          if (Team::latest(before) == infinite) poke(before, Index(hops + 1));
+        }
+        return 1;
+      });
+    }
   }
 };
 

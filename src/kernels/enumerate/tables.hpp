@@ -1,6 +1,7 @@
 // A problem's arcs, sorted by tail, head and time, to be taken a bundle at a time.
 #pragma once
 
+#include <cycle_enum/kernels/plan/thresholds.hpp>
 #include <cycle_enum/kernels/problem.hpp>
 
 namespace cycle_enum::detail {
@@ -21,12 +22,26 @@ struct BundleTables {
     }
   };
 
+  struct Amount {
+    double amount;
+    Index bundle;
+    Index arc;
+  };
+  struct ByBundleAndAmount {
+    KOKKOS_FUNCTION bool operator()(const Amount& a, const Amount& b) const {
+      return a.bundle != b.bundle ? a.bundle < b.bundle : a.amount < b.amount;
+    }
+  };
+
   Carved<Bundle> bundles;
   Carved<Index> out_offsets;
   Carved<Index> in_offsets;
   Carved<Index> in_bundles;
   /// For each arc, the first event that may follow it.
   Carved<Index> after;
+  /// Under a ratio: each bundle's arcs by amount, and each arc's place among those.
+  Carved<Amount> by_amount;
+  Carved<Index> amount_ranks;
 
   BundleTables() = default;
   KOKKOS_FUNCTION BundleTables(Carver& carver, const Problem& problem, const Task& task)
@@ -34,7 +49,14 @@ struct BundleTables {
         out_offsets(carver.take<Index>(problem.vertex_count + 1)),
         in_offsets(carver.take<Index>(problem.vertex_count + 1)),
         in_bundles(carver.take<Index>(problem.arc_count)),
-        after(carver.take<Index>(task.is_ordered() ? problem.arc_count : 0)) {}
+        after(carver.take<Index>(task.is_ordered() ? problem.arc_count : 0)),
+        by_amount(carver.take<Amount>(sorts_amounts(problem, task) ? problem.arc_count : 0)),
+        amount_ranks(carver.take<Index>(by_amount.size())) {}
+
+  static KOKKOS_FUNCTION bool sorts_amounts(const Problem& problem, const Task& task) {
+    return task.follow.has_ratio() && task.detail != Detail::every_cycle &&
+           problem.arc_count >= threshold::fewest_arcs_for_tree;
+  }
 
   template <class Team>
   KOKKOS_FUNCTION void fill(const Team& team, const Task& task, Problem& problem) const {
@@ -47,6 +69,8 @@ struct BundleTables {
     const auto begins_bundle = [&](Index i) { return i == 0 || !share_bundle(i - 1, i); };
     const Index count = team.scan(problem.arc_count, begins_bundle, [&](Index i, Index bundle) {
       if (task.is_ordered()) after[i] = task.follow.first_successor(arcs[i].event);
+      if (by_amount.size() > 0)
+        by_amount[i] = {task.follow.amounts[arcs[i].event], bundle - Index{!begins_bundle(i)}, i};
       if (!begins_bundle(i)) return;
       const Index end =
           gallop({i + 1, problem.arc_count}, [&](Index j) { return share_bundle(i, j); });
@@ -56,6 +80,11 @@ struct BundleTables {
     team.group_by(
         count, in_offsets, [&](Index b) { return bundles[b].head; },
         [&](Index b, Index at) { in_bundles[at] = b; });
+    if (by_amount.size() == 0) return;
+    team.sort(by_amount, ByBundleAndAmount{});
+    team.for_each(problem.arc_count, [&](Index i) {
+      amount_ranks[by_amount[i].arc] = i - bundles[by_amount[i].bundle].arcs.begin;
+    });
   }
 };
 

@@ -2,6 +2,7 @@
 // choice of events is to be listed, it takes an edge's events as one bundle and counts the choices.
 #pragma once
 
+#include <cycle_enum/kernels/enumerate/choices.hpp>
 #include <cycle_enum/kernels/enumerate/pruning.hpp>
 #include <cycle_enum/kernels/search/kernel.hpp>
 
@@ -24,13 +25,18 @@ class EnumeratingWalker {
 
   struct Memory {
     Carved<bool> on_path;
-    /// For an arc of a bundle on the path: the choices of events that arrive by it or earlier.
+    /// For an arc of a bundle on the path: the choices of events that arrive by it and, for credits
+    /// by row, those that go on from it to the root.
     Carved<Tally> ways;
+    Carved<Tally> ways_on;
+    Carved<WideSum> tree;
     Pruning<Ordered> pruning;
 
-    KOKKOS_FUNCTION Memory(Carver& carver, const Demand& demand)
+    KOKKOS_FUNCTION Memory(Carver& carver, const Demand& demand, const Task& task)
         : on_path(carver.take<bool>(demand.vertices)),
           ways(carver.take<Tally>(Ordered ? demand.arcs : 0)),
+          ways_on(carver.take<Tally>(task.credits.credit == Credit::row ? ways.size() : 0)),
+          tree(carver.take<WideSum>(task.follow.has_ratio() ? ways.size() : 0)),
           pruning(carver, demand) {}
   };
 
@@ -57,17 +63,18 @@ class EnumeratingWalker {
 
   KOKKOS_FUNCTION Span enter(Index depth, Index b) {
     Place place{local_head, 0, 0};
+    bool has_ways = true;
     if (b >= 0) {
       const auto bundle = trail_.bundles[b];
       const Index arrival = trail_.arrival(bundle, at(depth - 1).earliest);
       place = {bundle.head, arrival, trail_.earliest_after(arrival)};
-      if (Ordered) count_ways(depth - 1, b, arrival);
+      if (Ordered && needs_ways()) has_ways = !count_ways(depth - 1, b, arrival).is_zero();
     }
     frames_[depth].arc = b;
     frames_[depth].place = place;
     KOKKOS_ASSERT(!trail_.on_path[place.vertex])
     trail_.on_path[place.vertex] = true;
-    return trail_.bundles_from(place.vertex);
+    return has_ways ? trail_.bundles_from(place.vertex) : Span{};
   }
 
   KOKKOS_FUNCTION void leave(Index depth) {
@@ -102,31 +109,79 @@ class EnumeratingWalker {
  private:
   [[nodiscard]] KOKKOS_FUNCTION const Place& at(Index depth) const { return frames_[depth].place; }
 
+  /// The policies prune by the order of time alone. Under rules, a path may have no choices left.
+  [[nodiscard]] KOKKOS_FUNCTION bool needs_ways() const {
+    return !task_.wants_records() || task_.follow.has_rules();
+  }
+  [[nodiscard]] KOKKOS_FUNCTION ChoiceCounter counter() const {
+    return {task_.follow, trail_, trail_.arcs, memory_.tree};
+  }
+  /// The bundle that led to this depth, and those of its arcs that the order of time allows.
+  [[nodiscard]] KOKKOS_FUNCTION Span bundle_at(Index depth) const {
+    return trail_.bundles[frames_[depth].arc].arcs;
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Span arcs_at(Index depth) const {
+    return {at(depth).arrival, bundle_at(depth).end};
+  }
+
   /// Extends the choices of events of the path up to `depth` by a bundle, from its arc `first` on.
   KOKKOS_FUNCTION Tally count_ways(Index depth, Index b, Index first) {
-    const Carved<Tally> ways = memory_.ways;
-    const Span before =
-        depth == 0 ? Span{} : Span{at(depth).arrival, trail_.bundles[frames_[depth].arc].arcs.end};
-    const Index end = trail_.bundles[b].arcs.end;
-    Tally sum;
-    for (Index arc = first, last = before.begin; arc < end; ++arc) {
-      while (last + 1 < before.end && trail_.after[last + 1] <= trail_.arcs[arc].event) ++last;
-      sum += depth == 0 ? Tally{1} : ways[last];
-      ways[arc] = sum;
-    }
-    steps += end - first;
-    return sum;
+    const Span arcs{first, trail_.bundles[b].arcs.end};
+    steps += arcs.size();
+    if (depth > 0)
+      return counter().template spread<forward>(bundle_at(depth), arcs_at(depth), arcs,
+                                                memory_.ways);
+    for (Index arc = arcs.begin; arc < arcs.end; ++arc) memory_.ways[arc] = {1};
+    return {std::uint64_t(arcs.size())};
   }
 
   /// Hands in the cycle that bundle `b` closes. False if there is no room for it.
   KOKKOS_FUNCTION bool report(Index depth, Index b, Index arc) {
+    const Tally choices = Ordered && needs_ways() ? count_ways(depth, b, arc) : Tally{1};
+    if (task_.detail == Detail::totals) {
+      Ordered ? outlet_.bins.add_alone(team_, depth + 1, choices)
+              : outlet_.bins.add_one(team_, depth + 1);
+      return true;
+    }
+    if (choices.is_zero()) return true;
+    steps += depth / 4;
     const auto hop = [&](Index i) {
       const LocalArc local = trail_.arcs[i < depth ? at(i + 1).arrival : arc];
       return Hop{trail_.vertices[local.tail].vertex, local.event};
     };
-    const auto choices = [&] { return count_ways(depth, b, arc); };
-    if (task_.detail != Detail::totals) steps += depth / 4;
-    return outlet_.template add<Ordered>(team_, task_, *problem_, depth + 1, hop, choices, chunk_);
+    if (task_.wants_records()) return outlet_.record(task_, *problem_, depth + 1, hop, chunk_);
+    if (Ordered && task_.credits.is_by_row()) {
+      credit_rows(depth, b, arc);
+      return true;
+    }
+    credit(depth, trail_.arcs[arc], choices.bits());
+    for (Index i = 1; i <= depth; ++i) credit(depth, trail_.arcs[at(i).arrival], choices.bits());
+    if (task_.start_hops > 0) credit(depth, {local_root, local_head, problem_->start}, 1);
+    return true;
+  }
+
+  KOKKOS_FUNCTION void credit(Index depth, const LocalArc& arc, Count cycles) {
+    task_.credits.add(trail_.vertices[arc.tail].vertex, trail_.vertices[arc.head].vertex, arc.event,
+                      task_.start_hops + depth + 1, cycles);
+    ++steps;
+  }
+
+  /// An event is on the choices that arrive by it, times those that go on from it.
+  KOKKOS_FUNCTION void credit_rows(Index depth, Index b, Index first) {
+    const bool is_all = task_.credits.credit == Credit::row;
+    Span bundle = trail_.bundles[b].arcs;
+    Span known{first, bundle.end};
+    for (Index arc = first; arc < known.end; ++arc) {
+      credit(depth, trail_.arcs[arc], memory_.ways[arc].bits());
+      if (is_all) memory_.ways_on[arc] = {1};
+    }
+    for (Index d = depth; d > 0 && is_all; --d) {
+      counter().template spread<backward>(bundle, known, arcs_at(d), memory_.ways_on);
+      bundle = bundle_at(d);
+      known = arcs_at(d);
+      for (Index arc = known.begin; arc < known.end; ++arc)
+        credit(depth, trail_.arcs[arc], memory_.ways[arc].bits() * memory_.ways_on[arc].bits());
+    }
   }
 
   int team_;

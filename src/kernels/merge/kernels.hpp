@@ -5,22 +5,17 @@
 // States stay in the order of their problems, and each problem has its own stretch of the table.
 #pragma once
 
+#include <cycle_enum/kernels/merge/credits.hpp>
 #include <cycle_enum/kernels/merge/states.hpp>
 #include <cycle_enum/kernels/sinks/bins.hpp>
 #include <cycle_enum/parallel/team.hpp>
 
 namespace cycle_enum::detail {
 
-/// What the scan reads of a state. An empty slot has no fanout.
-struct alignas(8) StateSlot {
-  Index problem;
-  Index fanout;
-};
-
 template <int Words>
 struct MergedState {
   BitSet<Words> set;
-  Index place;
+  StatePlace place;
   Tally paths;
 };
 
@@ -29,9 +24,12 @@ template <int Words>
 struct StateArrays {
   Carved<StateSlot> slots;
   Carved<MergedState<Words>> states;
+  Trace trace;
 
-  KOKKOS_FUNCTION StateArrays(Carver& carver, Index count)
-      : slots(carver.take<StateSlot>(count)), states(carver.take<MergedState<Words>>(count)) {}
+  KOKKOS_FUNCTION StateArrays(Carver& carver, Index count, bool is_traced, Span columns)
+      : slots(carver.take<StateSlot>(count)),
+        states(carver.take<MergedState<Words>>(count)),
+        trace(carver, is_traced ? count : 0, columns) {}
 };
 
 struct alignas(8) Branch {
@@ -143,6 +141,7 @@ struct ExpandStates {
   Index hop;
   Carved<StateSlot> parent_slots;
   Carved<State> parents;
+  Carved<Trace::Parent> traced_parents;
   StateArrays<States::words> level;
   Expansion expansion;
   Index children;
@@ -170,9 +169,14 @@ struct ExpandStates {
         const State& parent = parents[parent_index];
         const auto next = rule.next(parent.place, parent.set, choice, hop);
         if (next.closings > 0) cycles += parent.paths.times(next.closings);
-        const bool is_new = next.fanout > 0 &&
-                            insert(child, {next.set, next.place, parent.paths}, siblings, shared);
-        level.slots[child] = {problem, is_new ? next.fanout : 0};
+        const Index slot =
+            next.fanout > 0 ? insert(child, {next.set, next.place, parent.paths}, siblings, shared)
+                            : -1;
+        level.slots[child] = {problem, slot == child ? next.fanout : 0};
+        if (task.detail != Detail::credits) continue;
+        level.trace.steps[child] = {rule.arc(parent.place, parent.set, choice), slot,
+                                    next.closings};
+        if (choice == 0) traced_parents[parent_index] = {parent.paths.bits(), child, {}};
       }
     }
     bins.add(team.id(), hop + 1, cycles);
@@ -190,10 +194,11 @@ struct ExpandStates {
     return child == siblings.begin || siblings.size() > unsplit ? child : siblings.end;
   }
 
-  /// False if the state joined an equal one.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool insert(Index child, const State& state,
-                                                        Span siblings, bool shared) const {
-    std::uint64_t hash = state.place * 0x2545f4914f6cdd1dU;
+  /// Returns the slot of the state, or of the equal one that it has joined.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index insert(Index child, const State& state,
+                                                         Span siblings, bool shared) const {
+    const auto place = Kokkos::bit_cast<std::uint64_t>(state.place);
+    std::uint64_t hash = place * 0x2545f4914f6cdd1dU;
     for (int i = 0; i < States::words; ++i) hash = scramble(hash ^ state.set.words[i]);
     const Carved<Index> table = expansion.table.from(2 * siblings.begin);
     const Index size = 2 * siblings.size();
@@ -204,18 +209,20 @@ struct ExpandStates {
         level.states[child] = state;
         if (!shared) {
           table[at] = child;
-          return true;
+          return child;
         }
         Kokkos::store_fence();
         held = Kokkos::atomic_compare_exchange(&table[at], -1, child);
-        if (held < 0) return true;
+        if (held < 0) return child;
       }
       State& other = level.states[held];
       const auto set =
           decltype(state.set)::of_words([&](int i) { return peek(other.set.words[i]); });
-      if (peek(other.place) != state.place || !(set == state.set)) continue;
+      if (peek(other.place.at) != state.place.at || peek(other.place.guard) != state.place.guard ||
+          !(set == state.set))
+        continue;
       shared ? atomic_add(other.paths, state.paths) : void(other.paths += state.paths);
-      return false;
+      return held;
     }
   }
 };

@@ -14,6 +14,8 @@ std::uint64_t Merge<Exec>::solve(const Run<Exec>& run) {
     states += run.task.is_ordered() ? solve_as<WalkStates<words>>(run, bins)
                                     : solve_as<PathStates<words>>(run, bins);
   });
+  if (run.task.detail == Detail::credits)
+    run.for_each_problem("cycle_enum::merge::credit", HandInSteps{run.task});
   run.collector.close();
   return states;
 }
@@ -22,8 +24,10 @@ template <class Exec>
 template <class States>
 std::uint64_t Merge<Exec>::solve_as(const Run<Exec>& run, const Bins<Exec>& bins) {
   constexpr int words = States::words;
-  const auto arrays = [](const Level& level) {
-    return lay_out<StateArrays<words>>(level.memory.data(), level.waiting.end);
+  const bool is_traced = run.task.detail == Detail::credits;
+  const auto arrays = [&](const Level& level) {
+    return lay_out<StateArrays<words>>(level.memory.data(), level.waiting.end, is_traced,
+                                       level.columns);
   };
   const Exec& exec = run.exec;
   const int team_size = team_size_for(exec, run.settings.tuning.team_size, 4 * warp_size);
@@ -42,9 +46,22 @@ std::uint64_t Merge<Exec>::solve_as(const Run<Exec>& run, const Bins<Exec>& bins
   launch_teams("cycle_enum::merge::seed", exec, (run.problems.count + block - 1) / block, team_size,
                SeedStates<Exec, States>{run.task, run.problems, block, arrays(stack_[0]), bins});
   while (!stack_.empty() && run.meter.goes_on()) {
+    if (stack_.back().waiting.size() == 0) {
+      const Level& children = spare_.emplace_back(std::move(stack_.back()));
+      stack_.pop_back();
+      if (!is_traced || stack_.empty()) continue;
+      const Level& parents = stack_.back();
+      launch_teams("cycle_enum::merge::pass_back", exec,
+                   (parents.expanded.size() + 4 * block - 1) / (4 * block), team_size,
+                   PassBack<Exec>{run.task, run.problems.items, children.hops,
+                                  arrays(parents).slots, parents.expanded, 4 * block,
+                                  arrays(parents).trace, arrays(children).trace});
+      continue;
+    }
     Level& parents = stack_.back();
     const auto slots = arrays(parents).slots.from(parents.waiting.begin);
-    const Expansion::Size size = next_expansion(run, slots, sizeof(MergedState<words>));
+    const Expansion::Size size =
+        next_expansion(run, slots, bytes_of<StateArrays<words>>(4, is_traced, parents.columns) / 4);
     Level children = new_level<words>(run, size.children, parents.hops + 1);
     const Index blocks = (size.children + block - 1) / block;
     for (Index first = 0; first < blocks; first += blocks_per_launch) {
@@ -52,20 +69,23 @@ std::uint64_t Merge<Exec>::solve_as(const Run<Exec>& run, const Bins<Exec>& bins
       if (first > 0 && !run.meter.goes_on()) return states;
       launch_teams("cycle_enum::merge::expand", exec, std::min(blocks_per_launch, blocks - first),
                    team_size,
-                   ExpandStates<Exec, States>{run.task, run.problems.items, children.hops, slots,
-                                              arrays(parents).states.from(parents.waiting.begin),
-                                              arrays(children), expansion_, size.children, first,
-                                              block, unsplit(size.children), bins});
+                   ExpandStates<Exec, States>{
+                       run.task, run.problems.items, children.hops, slots,
+                       arrays(parents).states.from(parents.waiting.begin),
+                       arrays(parents).trace.parents.from(is_traced ? parents.waiting.begin : 0),
+                       arrays(children), expansion_, size.children, first, block,
+                       unsplit(size.children), bins});
     }
     states += size.children;
     run.meter.spend_on_all(exec, size.children, Pace<Exec>::merged_state);
-    parents.waiting.begin += size.parents;
-    if (parents.waiting.size() == 0) {
+    parents.expanded = {parents.waiting.begin, parents.waiting.begin + size.parents};
+    parents.waiting.begin = parents.expanded.end;
+    if (parents.waiting.size() == 0 && !is_traced) {
       spare_.push_back(std::move(parents));
       stack_.pop_back();
     }
-    const bool goes_deeper = size.children > 0 && children.hops + 1 < run.task.max_hops;
-    (goes_deeper ? stack_ : spare_).push_back(std::move(children));
+    if (children.hops + 1 >= run.task.max_hops) children.waiting.begin = children.waiting.end;
+    stack_.push_back(std::move(children));
   }
   return states;
 }
@@ -74,7 +94,11 @@ std::uint64_t Merge<Exec>::solve_as(const Run<Exec>& run, const Bins<Exec>& bins
 template <class Exec>
 template <int Words>
 auto Merge<Exec>::new_level(const Run<Exec>& run, Index states, Index hops) -> Level {
-  const std::size_t bytes = bytes_of<StateArrays<Words>>(states);
+  const bool is_traced = run.task.detail == Detail::credits;
+  // A state goes on for at least two more hops.
+  const Span columns = run.task.credits.columns.between(run.task.start_hops + hops + 2,
+                                                        run.task.start_hops + run.demand.vertices);
+  const std::size_t bytes = bytes_of<StateArrays<Words>>(states, is_traced, columns);
   std::ranges::sort(spare_, {}, [](const Level& level) { return level.memory.bytes(); });
   const auto fit = std::ranges::find_if(
       spare_, [&](const Level& level) { return level.memory.bytes() >= bytes; });
@@ -91,6 +115,7 @@ auto Merge<Exec>::new_level(const Run<Exec>& run, Index states, Index hops) -> L
   }
   level.waiting = {0, states};
   level.hops = hops;
+  level.columns = columns;
   return level;
 }
 
@@ -99,8 +124,7 @@ template <class Exec>
 Expansion::Size Merge<Exec>::next_expansion(const Run<Exec>& run, Carved<StateSlot> waiting,
                                             std::size_t state_bytes) {
   // A level takes a part of what is left, so that the deeper ones find room too.
-  const std::size_t child_bytes =
-      state_bytes + sizeof(StateSlot) + sizeof(Branch) + 2 * sizeof(Index);
+  const std::size_t child_bytes = state_bytes + sizeof(Branch) + 2 * sizeof(Index);
   std::size_t left = run.settings.for_states();
   for (const Level& level : stack_) left -= std::min(left, level.memory.bytes());
   const Index least_room = std::max(run.demand.arcs, 64);
@@ -111,7 +135,9 @@ Expansion::Size Merge<Exec>::next_expansion(const Run<Exec>& run, Carved<StateSl
     expansion_ = expansion_memory_.template carve<Expansion>(
         run.exec, run.problems.count, Index(std::clamp<std::int64_t>(children, least_room, room)));
   };
-  const Index usual = table_size(run.exec, run.settings);
+  // Levels that are traced are wider, and all stay in memory.
+  const Index usual =
+      table_size(run.exec, run.settings) / (run.task.detail == Detail::credits ? 4 : 1) + 1;
   if (capacity() == 0) provide_for(std::min<std::int64_t>(2L * usual, 4096L * run.problems.count));
 
   auto count = static_cast<Index>(waiting.size());

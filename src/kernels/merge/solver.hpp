@@ -47,6 +47,7 @@ class Merge {
       task.is_ordered() ? problem.tables<WalkTables<words>>(task).fill(team, task, problem)
                         : problem.tables<PathTables<words>>(task).fill(team, task, problem);
     });
+    problem.tables<StepCredits>(task).clear(team);
   }
 
   std::uint64_t solve(const Run<Exec>& run);
@@ -101,6 +102,9 @@ class Merge {
     /// Those that are still to be expanded. They are the last ones.
     Span waiting = {};
     Index hops = 0;
+    /// For credits: those whose children are the next level of the stack, and its Trace's columns.
+    Span expanded = {};
+    Span columns = {};
   };
 
   template <class States>

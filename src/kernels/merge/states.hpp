@@ -6,10 +6,16 @@
 
 namespace cycle_enum::detail {
 
+struct alignas(8) StatePlace {
+  Index at = 0;
+  /// With time order, as in WalkTables.
+  Index guard = 0;
+};
+
 template <int Words>
 struct Successor {
   BitSet<Words> set = {};
-  Index place = 0;
+  StatePlace place = {};
   /// The ways to reach the root in one more hop, and the ways to go on instead.
   Index closings = 0;
   Index fanout = 0;
@@ -39,13 +45,18 @@ class PathStates {
   }
 
   /// Takes way number `choice` as hop number `hop`.
-  [[nodiscard]] KOKKOS_FUNCTION Successor<Words> next(Index place, const Set& set, Index choice,
-                                                      Index hop) const {
-    const Index tip = (out(place) & set).nth(choice);
+  [[nodiscard]] KOKKOS_FUNCTION Successor<Words> next(StatePlace place, const Set& set,
+                                                      Index choice, Index hop) const {
+    const Index tip = (out(place.at) & set).nth(choice);
     // Only the old tip's other successors and the new tip's predecessors have lost a way.
-    Successor<Words> state = arrive(tip, hop, set - Set::of(tip), out(place), in(tip));
+    Successor<Words> state = arrive(tip, hop, set - Set::of(tip), out(place.at), in(tip));
     state.closings = tables_.closers->has(tip) ? 1 : 0;
     return state;
+  }
+
+  /// For credits: the arc of that way.
+  [[nodiscard]] KOKKOS_FUNCTION Index arc(StatePlace place, const Set& set, Index choice) const {
+    return tables_.arc_between(place.at, (out(place.at) & set).nth(choice));
   }
 
  private:
@@ -64,7 +75,7 @@ class PathStates {
     useful = reach(*tables_.closers, useful, lost_way_out, [&](Index v) { return in(v); });
     useful = peel(tip, useful, useful == unused ? lost_way_in | lost_way_out : useful);
     if (hop + useful.size() + 1 < task_.min_hops) return {};
-    return {useful, tip, 0, (out(tip) & useful).size()};
+    return {useful, {tip}, 0, (out(tip) & useful).size()};
   }
 
   /// What `seeds` reach within `allowed`, given that it is everything once they reach `enough`.
@@ -116,25 +127,34 @@ class WalkStates {
   using Set = BitSet<Words>;
 
   KOKKOS_FUNCTION WalkStates(Problem& problem, const Task& task)
-      : max_hops_(task.max_hops), tables_(problem.tables<WalkTables<Words>>(task)) {}
+      : task_(task), arcs_(problem.arcs()), tables_(problem.tables<WalkTables<Words>>(task)) {}
 
   [[nodiscard]] KOKKOS_FUNCTION Successor<Words> first() const {
     const Carved<Index> offsets = tables_.offsets;
-    return {{}, 0, offsets[2] - offsets[1], offsets[1]};
+    return {{}, {}, offsets[2] - offsets[1], offsets[1]};
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Successor<Words> next(Index place, const Set& set, Index choice,
-                                                      Index hop) const {
-    const auto step = tables_.steps[place + choice];
-    const Index left = max_hops_ - hop;
+  [[nodiscard]] KOKKOS_FUNCTION Successor<Words> next(StatePlace place, const Set& set,
+                                                      Index choice, Index hop) const {
+    const Index arc = place.at + choice;
+    const auto step = tables_.steps[arc];
+    const Index left = task_.max_hops - hop;
     if (step.hops > left || set.has(step.bit)) return {};
-    if (left == 1 || step.next.size() == 0) return {{}, 0, step.closings, 0};
-    return {(set | Set::of(step.bit)) & tables_.future[step.next.begin], step.next.begin,
-            step.closings, step.next.size()};
+    if (place.guard < 0 && !task_.follow.keeps_ratio(~place.guard, arcs_[arc].event)) return {};
+    if (left == 1 || step.next.size() == 0) return {{}, {}, step.closings, 0};
+    return {(set | Set::of(step.bit)) & tables_.future[step.next.begin],
+            {step.next.begin, tables_.guards.size() > 0 ? tables_.guards[arc] : 0},
+            step.closings,
+            step.next.size()};
+  }
+
+  static KOKKOS_FUNCTION Index arc(StatePlace place, const Set& /*set*/, Index choice) {
+    return place.at + choice;
   }
 
  private:
-  Index max_hops_;
+  const Task& task_;
+  Carved<LocalArc> arcs_;
   WalkTables<Words> tables_;
 };
 

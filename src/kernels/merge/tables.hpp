@@ -1,7 +1,7 @@
 // What merged states (states.hpp) read of a problem. Problem::variant is the words of a set.
 #pragma once
 
-#include <cycle_enum/kernels/problem.hpp>
+#include <cycle_enum/kernels/sinks/arc_credits.hpp>
 #include <cycle_enum/parallel/bit_set.hpp>
 
 namespace cycle_enum::detail {
@@ -9,6 +9,26 @@ namespace cycle_enum::detail {
 struct MergePlan {
   /// How many vertices have a LocalVertex::bit.
   Index bits;
+};
+
+/// What credits need of a problem, with or without time order. Both kinds of tables begin with it.
+struct StepCredits {
+  ArcCredits cycles;
+  /// The paths that end with an arc, in the column of the cycles that one more hop makes of them.
+  ArcCredits arrivals;
+  /// By arc, those that can be that hop, if they keep the ratio.
+  Carved<Span> closers;
+
+  KOKKOS_FUNCTION StepCredits(Carver& carver, const Problem& problem, const Task& task)
+      : cycles(carver, problem, task),
+        arrivals(carver, problem, task),
+        closers(carver.take<Span>(task.detail == Detail::credits ? problem.arc_count : 0)) {}
+
+  template <class Team>
+  KOKKOS_FUNCTION void clear(const Team& team) const {
+    cycles.clear(team);
+    arrivals.clear(team);
+  }
 };
 
 /// Without time order: adjacency rows over the vertices between head and root.
@@ -20,17 +40,29 @@ struct PathTables {
     Set in;
   };
 
+  StepCredits credits;
   /// The vertices with an arc to the root.
   Carved<Set> closers;
   /// By bit. One more row is the head's; its `in` is not empty if the head has an arc to the root.
   Carved<Row> rows;
   /// Under a bound, the vertices that are at most i hops from the root.
   Carved<Set> within;
+  /// For credits, the problem's arcs by row: that to the root, if any, then those of its `out`.
+  Carved<Index> row_offsets;
+  Carved<Index> row_arcs;
 
   KOKKOS_FUNCTION PathTables(Carver& carver, const Problem& problem, const Task& task)
-      : closers(carver.take<Set>(1)),
+      : credits(carver, problem, task),
+        closers(carver.take<Set>(1)),
         rows(carver.take<Row>(problem.plan<MergePlan>().bits + 1)),
-        within(carver.take<Set>(problem.is_bounded(task) ? task.max_hops : 0)) {}
+        within(carver.take<Set>(problem.is_bounded(task) ? task.max_hops : 0)),
+        row_offsets(carver.take<Index>(credits.closers.size() > 0 ? rows.size() : 0)),
+        row_arcs(carver.take<Index>(credits.closers.size() + row_offsets.size())) {}
+
+  /// The arc from a row to a bit or, for -1, to the root.
+  [[nodiscard]] KOKKOS_FUNCTION Index& arc_between(Index row, Index bit) const {
+    return row_arcs[row_offsets[row] + (bit < 0 ? 0 : 1 + rows[row].out.rank(bit))];
+  }
 
   template <class Team>
   KOKKOS_FUNCTION void fill(const Team& team, const Task& task, Problem& problem) const {
@@ -40,7 +72,6 @@ struct PathTables {
     const bool reverses = !problem.is_bounded(task) && team.sum(problem.arc_count, [&](Index i) {
       return Index{arcs[i].tail == local_head} - Index{arcs[i].head == local_root};
     }) > 0;
-    const auto mirrored = [](Vertex v) { return v > local_root ? v : local_root - v; };
     const auto add = [&](Set& set, Index bit) {
       team.set_bits(set.words[bit / word_bits], Word{1} << bit % word_bits);
     };
@@ -49,13 +80,18 @@ struct PathTables {
       rows[row] = {};
       if (row == head_row) *closers = {};
     });
-    team.for_each(problem.arc_count, [&](Index i) {
-      const Vertex from = reverses ? mirrored(arcs[i].head) : arcs[i].tail;
-      const Vertex to = reverses ? mirrored(arcs[i].tail) : arcs[i].head;
-      const Index row = from == local_head ? head_row : vertices[from].bit;
-      if (to == local_root) return from == local_head ? add(rows[row].in, 0) : add(*closers, row);
-      add(rows[row].out, vertices[to].bit);
-      if (from != local_head) add(rows[vertices[to].bit].in, row);
+    // Calls `visit(arc, row, bit)`, with no bit for the root.
+    const auto for_each_arc = [&](const auto& visit) {
+      team.for_each(problem.arc_count, [&](Index i) {
+        const LocalArc arc = reverses ? arcs[i].reversed() : arcs[i];
+        visit(i, arc.tail == local_head ? head_row : vertices[arc.tail].bit,
+              vertices[arc.head].bit);
+      });
+    };
+    for_each_arc([&](Index /*arc*/, Index row, Index bit) {
+      if (bit < 0) return row == head_row ? add(rows[row].in, 0) : add(*closers, row);
+      add(rows[row].out, bit);
+      if (row != head_row) add(rows[bit].in, row);
     });
     team.for_each(static_cast<Index>(within.size()), [&](Index hops) {
       Set near;
@@ -63,6 +99,15 @@ struct PathTables {
         if (vertices[v].hops <= hops) near = near | Set::of(vertices[v].bit);
       }
       within[hops] = near;
+    });
+    if (task.detail != Detail::credits) return;
+    team.scan(
+        head_row + 1, [&](Index row) { return 1 + rows[row].out.size(); },
+        [&](Index row, Index sum) { row_offsets[row] = sum; });
+    for_each_arc([&](Index arc, Index row, Index bit) { arc_between(row, bit) = arc; });
+    for_each_arc([&](Index arc, Index /*row*/, Index bit) {
+      if (closers->has(bit))
+        credits.closers[arc] = {arc_between(bit, -1), arc_between(bit, -1) + 1};
     });
   }
 };
@@ -90,14 +135,20 @@ struct WalkTables {
     std::int16_t hops;
   };
 
+  StepCredits credits;
   Carved<Step> steps;
+  /// Under rules, by arc: what else a state must know of it than where its `next` begins. That is
+  /// where it ends or, if some of those miss the ratio, the complement of the arc's own event.
+  Carved<Index> guards;
   /// The bits of the vertices that a walk may reach by this arc or a later one from its tail.
   Carved<Set> future;
   /// Where each list begins.
   Carved<Index> offsets;
 
-  KOKKOS_FUNCTION WalkTables(Carver& carver, const Problem& problem, const Task& /*task*/)
-      : steps(carver.take<Step>(problem.arc_count)),
+  KOKKOS_FUNCTION WalkTables(Carver& carver, const Problem& problem, const Task& task)
+      : credits(carver, problem, task),
+        steps(carver.take<Step>(problem.arc_count)),
+        guards(carver.take<Index>(task.follow.has_rules() ? problem.arc_count : 0)),
         future(carver.take<Set>(problem.arc_count)),
         offsets(carver.take<Index>(2 * std::size_t(problem.vertex_count) + 1)) {}
 
@@ -110,14 +161,23 @@ struct WalkTables {
       future[i] = {};
       const Vertex head = arcs[i].head;
       if (head == local_root) return;
-      const Index earliest = task.follow.first_successor(arcs[i].event);
-      const auto later_in = [&](Index list) {
-        const Span all{offsets[list], offsets[list + 1]};
-        return Span{bisect(all, [&](Index j) { return arcs[j].event < earliest; }), all.end};
+      const Index event = arcs[i].event;
+      const Index earliest = task.follow.first_successor(event);
+      const auto in_time = [&](Index list) {
+        Span span{offsets[list], offsets[list + 1]};
+        span.begin = bisect(span, [&](Index j) { return arcs[j].event < earliest; });
+        if (task.follow.has_gap())
+          span.end =
+              bisect(span, [&](Index j) { return !task.follow.is_too_late(event, arcs[j].event); });
+        return span;
       };
+      const Span closers = in_time(2 * head + 1);
+      if (task.detail == Detail::credits) credits.closers[i] = closers;
       const LocalVertex vertex = problem.vertices()[head];
-      steps[i] = {later_in(2 * head), later_in(2 * head + 1).size(), std::int16_t(vertex.bit),
-                  std::int16_t(vertex.hops)};
+      Step step{in_time(2 * head), closers.size(), std::int16_t(vertex.bit),
+                std::int16_t(vertex.hops)};
+      if (task.follow.has_rules()) guards[i] = apply_rules(task.follow, arcs, event, closers, step);
+      steps[i] = step;
     });
     // Each pass looks at least one hop further, and most look many.
     for (std::int64_t pass = 1, changes = problem.plan<MergePlan>().bits;
@@ -136,6 +196,22 @@ struct WalkTables {
         return has_changed;
       });
     }
+  }
+
+ private:
+  /// Takes the arcs that miss the ratio off the closings and the ends of `next`. Returns the guard.
+  static KOKKOS_FUNCTION Index apply_rules(const FollowRule& follow, Carved<LocalArc> arcs,
+                                           Index event, Span closers, Step& step) {
+    if (!follow.has_ratio()) return step.next.end;
+    const auto fits = [&](Index j) { return follow.keeps_ratio(event, arcs[j].event); };
+    for (Index j = closers.begin; j < closers.end; ++j) step.closings -= Index{!fits(j)};
+    Span& next = step.next;
+    while (next.size() > 0 && !fits(next.begin)) ++next.begin;
+    while (next.size() > 0 && !fits(next.end - 1)) --next.end;
+    for (Index j = next.begin; j < next.end; ++j) {
+      if (!fits(j)) return ~event;
+    }
+    return next.end;
   }
 };
 

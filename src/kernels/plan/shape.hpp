@@ -60,8 +60,10 @@ class UnionShape {
     return float(arcs) / float(vertices);
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Index arcs_into_root() const {
-    return Index(team_.sum(arcs, [&](Index i) { return graph_.arcs[i].head == local_root; }));
+  /// The arcs that leave the head, or enter the root.
+  [[nodiscard]] KOKKOS_FUNCTION Index arcs_at(Vertex end) const {
+    return Index(team_.sum(
+        arcs, [&](Index i) { return graph_.arcs[i].tail == end || graph_.arcs[i].head == end; }));
   }
 
   /// Whether the vertices of a temporal union have so many events that bundles may pay.

@@ -21,6 +21,7 @@ struct Pace {
   static constexpr double launch = by_machine<Exec>(5e-6, 25e-6);
   static constexpr double screened_start = by_machine<Exec>(30e-9, 20e-6);
   static constexpr double union_arc = by_machine<Exec>(7e-9, 3.6e-6);
+  static constexpr double joined_arc = by_machine<Exec>(5e-9, 2e-6);
   static constexpr double search_step = by_machine<Exec>(7e-9, 0.9e-6);
   static constexpr double merged_state = by_machine<Exec>(40e-9, 40e-6);
   /// Of a graph that is built: its many launches, and each of its edges and events.

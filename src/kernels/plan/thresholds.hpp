@@ -62,6 +62,22 @@ inline constexpr float most_vertices = 0.66F;
 /// Time makes a state forget most of its set, so more bits than these add few states. Case: 15
 /// layers with three events on each edge.
 inline constexpr Index most_remembered_bits = 10;
+/// Under a ratio, a bundle with fewer arcs than this is quicker to read than to keep in a tree by
+/// amount. Case: centra-ratio-wide below, busy-ring-wide above.
+inline constexpr Index fewest_arcs_for_tree = 32;
+
+// Joining a temporal start's paths, without a union.
+
+/// What a team has room for.
+inline constexpr Index most_joined_hops = 15;
+inline constexpr Index most_joined_paths = 2048;
+/// A start that takes longer is better shared among teams. Case: centra-ratio-wide.
+inline constexpr Index most_joined_steps = 1 << 16;
+/// A union pays for itself once the paths outnumber their vertices. Case: college-temporal-48h.
+inline constexpr Index free_paths = 32;
+inline constexpr Index paths_per_vertex = 2;
+/// Rules prune a join and not a union. Case: flights-ratio-gap.
+inline constexpr Index paths_per_vertex_under_rules = 8;
 
 // Reading a busy list.
 
@@ -72,8 +88,6 @@ inline constexpr Index fewest_repeats = 24;
 /// Skipping replies costs each other arc of a list as much as reading this many. Case: the shape
 /// `one-pair` under a short window, among other edges.
 inline constexpr Index replies_per_other_arc = 8;
-/// Single starts read about this many times what their groups do. Case: college-temporal-48h.
-inline constexpr Index reads_saved_by_groups = 4;
 
 // Whole runs.
 
@@ -85,9 +99,8 @@ inline constexpr double least_component_effort = 0.0002;
 /// Around a very busy vertex the unions overlap so much that trying every start is cheaper than
 /// choosing some. Case: the shape `hub`, with `through`.
 inline constexpr double arcs_per_event_for_choosing = 64;
-/// One count on a vertex or edge costs as much as crediting this many listed hops. Case: a chain of
-/// 50 diamonds, whose cycles cannot be listed.
-inline constexpr double hops_for_one_count = 1 << 16;
+/// For progress: the count that comes before a table is about this share of the work.
+inline constexpr double count_share_of_table = 0.25;
 
 // Updates.
 

@@ -16,8 +16,8 @@ std::uint64_t search(const Run<Exec>& run, Buffer<std::byte, Exec>& memory) {
   const int team_size = team_size_for(exec, settings.tuning.team_size, alone ? 1 : warp_size);
   const int stacks_per_team = alone ? team_size : 1;
   const Index most_hops = std::min(task.max_hops, demand.vertices);
-  const std::size_t bytes =
-      own_lines(bytes_of<Stack<Place>>(most_hops) + bytes_of<typename Walker::Memory>(demand));
+  const std::size_t bytes = own_lines(bytes_of<Stack<Place>>(most_hops) +
+                                      bytes_of<typename Walker::Memory>(demand, task));
   const auto count = static_cast<int>(
       std::clamp<std::size_t>(settings.for_teams() / bytes, 1,
                               std::size_t(settings.teams(exec, team_size)) * stacks_per_team));

@@ -107,7 +107,7 @@ struct Search {
     if (team.id() >= stacks.count) return;
     Carver carver = stacks.of(team.id());
     const Stack<typename Walker::Place> stack(carver, stacks.most_depth);
-    Walker walker(team, task, typename Walker::Memory(carver, demand), stack.frames, outlet);
+    Walker walker(team, task, typename Walker::Memory(carver, demand, task), stack.frames, outlet);
     Header at = first_launch ? Header{-1, 0, false} : *stack.header;
     if (at.problem >= 0) resume(team, walker, stack.frames, at);
     for (std::int64_t next_check = least_steps;;) {

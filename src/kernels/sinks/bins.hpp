@@ -23,6 +23,8 @@ struct Bins {
         stripes(carver.take<Tally>(std::size_t(count) * striped_hops)),
         stripe_count(count) {}
 
+  [[nodiscard]] KOKKOS_FUNCTION bool is_open() const { return stripe_count > 0; }
+
   KOKKOS_FUNCTION void add(int team, Index hops, const Tally& cycles) const {
     if (!cycles.is_zero()) atomic_add(bin(team, hops), cycles);
   }
@@ -30,15 +32,17 @@ struct Bins {
   /// For cycles that a search finds one by one, where a host team is one thread with a stripe of
   /// its own. Unless they are weighed, the search cannot live to see a carry.
   KOKKOS_FUNCTION void add_alone(int team, Index hops, const Tally& cycles) const {
-    runs_on_host<Exec>&& hops < striped_hops ? void(bin(team, hops) += cycles)
-                                             : add(team, hops, cycles);
+    is_own(hops) ? void(bin(team, hops) += cycles) : add(team, hops, cycles);
   }
   KOKKOS_FUNCTION void add_one(int team, Index hops) const {
     std::uint64_t& low = bin(team, hops).low;
-    runs_on_host<Exec>&& hops < striped_hops ? void(++low) : Kokkos::atomic_inc(&low);
+    is_own(hops) ? void(++low) : Kokkos::atomic_inc(&low);
   }
 
  private:
+  static KOKKOS_FUNCTION bool is_own(Index hops) {
+    return runs_on_host<Exec> && (hops < striped_hops);
+  }
   [[nodiscard]] KOKKOS_FUNCTION Tally& bin(int team, Index hops) const {
     return hops < striped_hops ? stripes[(team & (stripe_count - 1)) * striped_hops + hops]
                                : totals[hops];

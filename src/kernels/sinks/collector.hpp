@@ -17,7 +17,6 @@ struct FindRecords {
   KOKKOS_FUNCTION void operator()(std::int64_t chunk, Index& records, bool final) const {
     if (!chunks.begins_records[chunk]) return;
     for (auto at = static_cast<Index>(chunk * chunks.chunk_words);; ++records) {
-      at += chunks.weight_words;
       const int length = Cycle(&chunks.words[at]).length();
       if (length == 0) return;
       if (final) chunks.positions[records] = at;
@@ -33,6 +32,7 @@ class Collector {
 
   void connect(const Task& task, Sink<Exec>& sink) {
     task_ = task;
+    outlet_ = {};
     sink_ = &sink;
   }
   void add(int length, Count cycles) { sink_->add(length, cycles); }
@@ -40,20 +40,17 @@ class Collector {
   /// An empty outlet for paths of up to `most_hops`, which so many teams fill.
   Outlet<Exec> open(int teams, Index most_hops) {
     outlet_ = {};
-    if (sink_->detail() == Detail::totals) {
+    if (sink_->detail() <= Detail::credits) {
       // On the host each team has its own stripe.
       const int stripes = by_machine<Exec>(int(Kokkos::bit_ceil(unsigned(teams))), 128);
       outlet_.bins = memory_.template carve<Bins<Exec>>(exec_, stripes, most_hops);
       zero_fill(exec_, memory_.data(), bytes_of<Bins<Exec>>(stripes, most_hops));
       return outlet_;
     }
-    const Index weight = task_.is_ordered() && sink_->detail() == Detail::vertex_cycles
-                             ? Records<Exec>::weight_words
-                             : 0;
-    const Index longest = Cycle::size_for(most_hops + 1, task_.is_timed()) + 2 * weight;
+    const Index longest = Cycle::size_for(most_hops + 1, task_.is_timed());
     const Index words = std::max(batch_words<Exec>(settings_, teams), longest);
     outlet_.chunks =
-        memory_.template carve<Chunks<Exec>>(exec_, words / Chunks<Exec>::chunk_words + 1, weight);
+        memory_.template carve<Chunks<Exec>>(exec_, words / Chunks<Exec>::chunk_words + 1);
     zero_fill(exec_, outlet_.chunks.claimed.data(), 1);
     return outlet_;
   }
@@ -68,16 +65,14 @@ class Collector {
     Kokkos::parallel_scan("cycle_enum::find_records", indices_below(exec_, used),
                           FindRecords<Exec>{chunks, task_.is_timed()}, records);
     zero_fill(exec_, chunks.claimed.data(), 1);
-    using Words = ArrayOn<Exec, const Index>;
-    return sink_->take({{Words(chunks.positions.data(), records),
-                         Words(chunks.words.data(), used * chunks.chunk_words)},
-                        chunks.weight_words > 0});
+    return sink_->take(
+        {chunks.positions.data(), records, chunks.words.data(), Index(used) * chunks.chunk_words});
   }
 
   /// Call it after the last one.
   void close() {
     const Bins<Exec>& bins = outlet_.bins;
-    if (bins.stripe_count == 0) return;
+    if (!bins.is_open() || sink_->detail() != Detail::totals) return;
     Kokkos::parallel_for("cycle_enum::fold_bins", indices_below(exec_, bins.stripes.size()),
                          FoldStripes<Exec>{bins});
     std::vector<Tally> totals(bins.totals.size());

@@ -15,7 +15,7 @@ struct Hop {
   Index event;
 };
 
-/// In a chunk, each record follows its weight, if it has one. A record of length 0 ends the chunk.
+/// A record of length 0 ends a chunk.
 template <class Exec>
 struct Chunks {
   /// Few atomics on a CPU, and little waste among a GPU's many threads.
@@ -28,22 +28,20 @@ struct Chunks {
   /// For the positions of the records, each of which has at least three words.
   Carved<Index> positions;
   Index count = 0;
-  Index weight_words = 0;
 
   Chunks() = default;
-  KOKKOS_FUNCTION Chunks(Carver& carver, Index chunks, Index words_per_weight)
+  KOKKOS_FUNCTION Chunks(Carver& carver, Index chunks)
       : claimed(carver.take<std::int64_t>(1)),
         words(carver.take<Index>(std::size_t(chunks) * chunk_words)),
         begins_records(carver.take<bool>(chunks)),
         positions(carver.take<Index>(words.size() / 3)),
-        count(chunks),
-        weight_words(words_per_weight) {}
+        count(chunks) {}
 
   /// Room for a record of `size` words in a thread's `own` chunk or a new one. Null if all are
   /// taken.
   KOKKOS_FUNCTION Index* claim(Index size, Span& own) const {
-    if (own.size() <= size + 2 * weight_words) {
-      const Index wanted = (size + 2 * weight_words) / chunk_words + 1;
+    if (own.size() <= size) {
+      const Index wanted = size / chunk_words + 1;
       const std::int64_t first = Kokkos::atomic_fetch_add(claimed.data(), std::int64_t{wanted});
       const bool fits = first + wanted <= count;
       for (auto chunk = first; chunk < first + wanted && chunk < count; ++chunk) {
@@ -53,12 +51,12 @@ struct Chunks {
       end(own);
       own = {Index(first) * chunk_words, Index(first + wanted) * chunk_words};
     }
-    own.begin += weight_words + size;
+    own.begin += size;
     return &words[own.begin - size];
   }
 
   KOKKOS_FUNCTION void end(Span own) const {
-    if (own.size() > 0) CycleRecord<Index>::begin(&words[own.begin + weight_words], 0);
+    if (own.size() > 0) CycleRecord<Index>::begin(&words[own.begin], 0);
   }
 };
 
@@ -67,16 +65,11 @@ struct Outlet {
   Bins<Exec> bins;
   Chunks<Exec> chunks;
 
-  /// Hands in a path of a problem, from head to root, whose hops are `hop(0)` and on. With time
-  /// order it stands for `choices()` choices of events. False if there is no room for it.
-  template <bool Ordered, class HopAt, class Choices>
-  KOKKOS_FORCEINLINE_FUNCTION bool add(int team, const Task& task, Problem& problem, Index hops,
-                                       const HopAt& hop, const Choices& choices,
-                                       Span& own_chunk) const {
-    if (task.detail == Detail::totals) {
-      Ordered ? bins.add_alone(team, hops, choices()) : bins.add_one(team, hops);
-      return true;
-    }
+  /// Makes a record of a problem's path from head to root, whose hops are `hop(0)` and on. False if
+  /// there is no room for it.
+  template <class HopAt>
+  KOKKOS_FORCEINLINE_FUNCTION bool record(const Task& task, Problem& problem, Index hops,
+                                          const HopAt& hop, Span& own_chunk) const {
     const Index length = task.start_hops + hops;
     Index* words = chunks.claim(Cycle::size_for(length, task.is_timed()), own_chunk);
     if (words == nullptr) return false;
@@ -91,11 +84,6 @@ struct Outlet {
     for (Index i = 0; i < length; ++i) {
       record.set_vertex(i < first ? i - first + length : i - first, hop_at(i).tail);
       if (task.is_timed()) record.set_event(i, hop_at(i).event);
-    }
-    if (Ordered && chunks.weight_words > 0) {
-      Tally weight = choices();
-      if (hops == 1) weight.low += problem.unread_replies;
-      Records<Exec>::set_weight(words, weight);
     }
     return true;
   }

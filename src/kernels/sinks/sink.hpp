@@ -6,28 +6,18 @@
 #include <cycle_enum/kernels/task.hpp>
 #include <cycle_enum/parallel/tally.hpp>
 
-#include <cstring>
-
 namespace cycle_enum::detail {
 
-/// Some cycles, each of which may stand for many choices of events.
+/// Some cycles, which a sink may rewrite before it passes them on.
 template <class Exec>
 struct Records {
-  /// That number lies in the words before the cycle's record.
-  static constexpr Index weight_words = sizeof(Tally) / sizeof(Index);
+  const Index* positions;
+  Index count;
+  Index* words;
+  Index word_count;
 
-  CycleBatch<typename Exec::memory_space> cycles;
-  bool has_weights;
-
-  static KOKKOS_FUNCTION void set_weight(Index* record, const Tally& weight) {
-    memcpy(record - weight_words, &weight, sizeof(Tally));
-  }
-  [[nodiscard]] KOKKOS_FUNCTION Tally weight(Index i) const {
-    Tally weight{1};
-    if (has_weights)
-      memcpy(static_cast<void*>(&weight), &cycles.words(cycles.positions(i) - weight_words),
-             sizeof(Tally));
-    return weight;
+  KOKKOS_FUNCTION CycleRecord<Index> operator[](Index i) const {
+    return CycleRecord<Index>(words + positions[i]);
   }
 };
 
@@ -38,6 +28,8 @@ class Sink {
   [[nodiscard]] virtual Detail detail() const = 0;
   /// For Detail::totals: so many more cycles of this length.
   virtual void add(int /*length*/, Count /*cycles*/) {}
+  /// For Detail::credits: the table that kernels add to.
+  [[nodiscard]] virtual Credits credits() const { return {}; }
   /// Otherwise: some more cycles, valid during the call. Returning false ends the run.
   virtual bool take(const Records<Exec>& /*records*/) { return true; }
 };
@@ -62,7 +54,11 @@ struct ListingSink final : Sink<Exec> {
 
   explicit ListingSink(decltype(consume) consumer) : consume(std::move(consumer)) {}
   [[nodiscard]] Detail detail() const override { return Detail::every_cycle; }
-  bool take(const Records<Exec>& records) override { return consume(records.cycles); }
+  bool take(const Records<Exec>& records) override {
+    using Words = ArrayOn<Exec, const Index>;
+    return consume(
+        {Words(records.positions, records.count), Words(records.words, records.word_count)});
+  }
 };
 
 }  // namespace cycle_enum::detail

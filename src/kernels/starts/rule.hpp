@@ -56,9 +56,17 @@ struct RuleBase {
 
   /// Settles the shard of a start's cycles, whatever the sink.
   static KOKKOS_FUNCTION Index shard_key(const Start& start) { return start.id; }
-
-  /// How many arcs from the head to the root its lists leave out.
-  static KOKKOS_FUNCTION Index unread_replies(const Start& /*start*/) { return 0; }
 };
+
+/// Most starts end within a hop or two, and would spend that time waiting for memory.
+template <class Rule, class Starts>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_ends(const Rule& rule, const Starts& waiting) {
+  for (int stage = 0; stage < 2; ++stage) {
+    const std::size_t ahead = 3 - 2 * stage;
+    if (waiting.size() <= ahead) continue;
+    rule.prefetch(forward, waiting[ahead].head, stage);
+    rule.prefetch(backward, waiting[ahead].root, stage);
+  }
+}
 
 }  // namespace cycle_enum::detail

@@ -66,13 +66,4 @@ struct VertexStarts {
   }
 };
 
-/// One vertex or edge, with every cycle through it.
-struct SingleStart {
-  static constexpr Index count = 1;
-  SimpleRule rule;
-  Start start;
-
-  [[nodiscard]] KOKKOS_FUNCTION Start screen(Index /*i*/, Index& /*cursor*/) const { return start; }
-};
-
 }  // namespace cycle_enum::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cycle_enum/kernels/follow.hpp>
+#include <cycle_enum/kernels/starts/marks.hpp>
 #include <cycle_enum/kernels/starts/screen.hpp>
 
 namespace cycle_enum::detail {
@@ -73,13 +74,13 @@ template <class Rule>
 struct EventStarts {
   Rule rule;
   Index count;
-  const Index* chosen = nullptr;
+  EventMarks chosen = {};
 
   /// The cursor is the end of the window before.
-  [[nodiscard]] KOKKOS_FUNCTION typename Rule::Start screen(Index i, Index& cursor) const {
-    const Index event = chosen != nullptr ? chosen[i] : i;
-    if (chosen == nullptr) rule.prefetch_after(event, rule.events.targets);
-    const Index end = cursor = rule.follow.window_end(event, chosen == nullptr ? cursor : 0);
+  [[nodiscard]] KOKKOS_FUNCTION TimedRule::Start screen(Index event, Index& cursor) const {
+    if (!chosen.has(event)) return {};
+    if (chosen.words == nullptr) rule.prefetch_after(event, rule.events.targets);
+    const Index end = cursor = rule.follow.window_end(event, cursor);
     const Start ends = rule.start_at(event, {});
     const Span out = rule.events.of(forward, ends.head);
     const Span in = rule.events.of(backward, ends.root);

@@ -2,33 +2,22 @@
 #pragma once
 
 #include <cycle_enum/kernels/problem.hpp>
-#include <cycle_enum/parallel/buffer.hpp>
+#include <cycle_enum/kernels/starts/marks.hpp>
 
 namespace cycle_enum::detail {
 
 struct EventSetView {
-  std::uint32_t* marks;
+  EventMarks marks;
   /// The size, then the events.
   Index* list;
 
   /// The event's place among those of the set, or -1 if it was there before.
   // NOLINTNEXTLINE(modernize-use-nodiscard): few callers need the place.
   KOKKOS_FUNCTION Index insert(Index event) const {
-    const std::uint32_t bit = 1U << event % 32;
-    if ((peek(marks[event / 32]) & bit) != 0) return -1;
-    if ((Kokkos::atomic_fetch_or(&marks[event / 32], bit) & bit) != 0) return -1;
+    if (!marks.insert(event)) return -1;
     const Index place = Kokkos::atomic_fetch_add(&list[0], 1);
     list[1 + place] = event;
     return place;
-  }
-
-  /// Inserts a problem's start, and those of its events that are not later.
-  template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team, Problem& problem) const {
-    team.for_each(problem.arc_count + 1, [&](Index i) {
-      const Index event = i < problem.arc_count ? problem.arcs()[i].event : problem.start;
-      if (event <= problem.start) insert(event);
-    });
   }
 };
 
@@ -36,7 +25,7 @@ struct UnmarkEvents {
   EventSetView set;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    Kokkos::atomic_store(&set.marks[set.list[1 + i] / 32], 0U);
+    Kokkos::atomic_store(&set.marks.words[set.list[1 + i] / 32], 0U);
   }
 };
 
@@ -47,8 +36,7 @@ class EventSet {
   void reset(const Exec& exec, std::size_t events) {
     if (events >= list_.size()) {
       list_.reserve(exec, events + events / 2 + 1);
-      const std::size_t words = list_.size() / 32 + 1;
-      zero_fill(exec, marks_.reserve(exec, words), words);
+      EventMarks::none(exec, marks_, list_.size());
     } else {
       Kokkos::parallel_for("cycle_enum::unmark_events", indices_below(exec, size(exec)),
                            UnmarkEvents{view()});
@@ -58,7 +46,7 @@ class EventSet {
 
   [[nodiscard]] Index size(const Exec& exec) const { return download(exec, list_.data()); }
   [[nodiscard]] const Index* events() const { return list_.data() + 1; }
-  [[nodiscard]] EventSetView view() const { return {marks_.data(), list_.data()}; }
+  [[nodiscard]] EventSetView view() const { return {{marks_.data()}, list_.data()}; }
 
  private:
   Buffer<std::uint32_t, Exec> marks_{"cycle_enum::event_marks"};

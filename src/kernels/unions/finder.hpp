@@ -182,19 +182,23 @@ class UnionFinder {
     const auto arc_at = [&](const ArcList& list, Index position) {
       return rule_.arc(S, start(), list, position);
     };
+    const auto never = [] { return false; };
     if (is_last_level()) {
       // It is the largest, and needs only what the other side has reached.
       for_each_passing(
           team_, slices, own.frontier, own.volume, arc_at,
-          [&](Incidence arc) { return labels_.may_have_reached(arc.neighbor, 1 - S); },
+          [&](const FrontierSlice& /*slice*/, Incidence arc) {
+            return labels_.may_have_reached(arc.neighbor, 1 - S);
+          },
           [&](Index from, Incidence arc) {
             if (rule_.allows(start(), arc)) visit<S>(from, arc, hop, true);
-          });
+          },
+          never);
     } else {
       for_each_passing(
           team_, slices, own.frontier, own.volume, arc_at,
-          [&](Incidence arc) { return rule_.allows(start(), arc); },
-          [&](Index from, Incidence arc) { visit<S>(from, arc, hop, false); });
+          [&](const FrontierSlice& /*slice*/, Incidence arc) { return rule_.allows(start(), arc); },
+          [&](Index from, Incidence arc) { visit<S>(from, arc, hop, false); }, never);
     }
   }
 

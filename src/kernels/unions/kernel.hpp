@@ -66,7 +66,8 @@ struct FindUnions {
       if (!resumes && claimed.size() == 0) claimed = claim(team, finder.work());
       if (!resumes && claimed.size() <= 0) break;
       const Start& start = resumes ? backlog.paused[team.id()] : backlog.waiting[claimed.begin++];
-      if (Team<Exec>::alone && !tier.capacity.direct) prefetch_ends(claimed);
+      if (Team<Exec>::alone && !tier.capacity.direct)
+        prefetch_ends(rule, backlog.waiting.from(Kokkos::max(claimed.begin - 1, 0)));
       const Found found = finder.find(start, resumes);
       if (found == Found::paused && team.leads()) {
         backlog.paused[team.id()] = start;
@@ -76,14 +77,13 @@ struct FindUnions {
         backlog.oversized[Kokkos::atomic_fetch_add(&status->oversized, 1)] = start;
       }
       if (found != Found::cycle_union) continue;
-      const Problem header{start.id, counters.vertices, counters.arcs, rule.unread_replies(start)};
+      const Problem header{start.id, counters.vertices, counters.arcs};
       if (!is_wanted(team, header, space.local)) continue;
       if (task.detail == Detail::totals && header.vertex_count == Space::end_slots) {
         direct_cycles += header.arc_count;
-      } else if (!enqueue(team, header, space.local, start)) {
-        continue;
+      } else {
+        enqueue(team, header, space.local, start);
       }
-      if (task.min_hops <= 1) direct_cycles += header.unread_replies;
     }
     if (team.leads() && (finder.work() > 0 || direct_cycles > 0)) {
       Kokkos::atomic_add(&status->direct_cycles, direct_cycles);
@@ -104,16 +104,6 @@ struct FindUnions {
     return {first, Kokkos::min(first + backlog.per_claim, count)};
   }
 
-  /// Most starts end within a hop or two, and would spend that time waiting for memory.
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch_ends(Span claimed) const {
-    for (int stage = 0; stage < 2; ++stage) {
-      if (claimed.size() <= 2 * (1 - stage)) continue;
-      const Start& start = backlog.waiting[claimed.begin + 2 * (1 - stage)];
-      rule.prefetch(forward, start.head, stage);
-      rule.prefetch(backward, start.root, stage);
-    }
-  }
-
   /// False if the union is too small for the shortest cycle, or lacks a required vertex.
   [[nodiscard]] KOKKOS_FUNCTION bool is_wanted(const Team<Exec>& team, const Problem& header,
                                                const LocalGraph& graph) const {
@@ -122,9 +112,9 @@ struct FindUnions {
            (task.required.size == 0 || team.sum(header.vertex_count, is_required) > 0);
   }
 
-  /// False if the queue is full.
-  [[nodiscard]] KOKKOS_FUNCTION bool enqueue(const Team<Exec>& team, Problem header,
-                                             const LocalGraph& graph, const Start& start) const {
+  /// If the queue is full, the start waits for the next launch.
+  KOKKOS_FUNCTION void enqueue(const Team<Exec>& team, Problem header, const LocalGraph& graph,
+                               const Start& start) const {
     UnionShape<Team<Exec>, Rule::ordered> shape(team, task, graph, header, room_for_extras);
     Planner::plan(shape, header);
     Problem* problem = team.agree([&] { return queue.reserve(status->queue, header); });
@@ -133,19 +123,18 @@ struct FindUnions {
       Kokkos::atomic_store(&status->stop, 1);
       backlog.refused[Kokkos::atomic_fetch_add(&status->queue.refused, 1)] = start;
     });
-    if (problem == nullptr) return false;
+    if (problem == nullptr) return;
     const Carved<LocalVertex> vertices = problem->vertices();
     const Carved<LocalArc> arcs = problem->arcs();
     team.for_each(header.vertex_count, [&](Vertex v) { vertices[v] = graph.vertices[v]; });
     if (!shape.is_peeled()) {
       team.for_each(header.arc_count, [&](Index i) { arcs[i] = graph.arcs[i]; });
-      return true;
+      return;
     }
     team.once([&] { problem->arc_count = 0; });
     team.for_each(header.arc_count, [&](Index i) {
       if (shape.keeps(graph.arcs[i])) arcs[team.add(problem->arc_count, 1)] = graph.arcs[i];
     });
-    return true;
   }
 };
 

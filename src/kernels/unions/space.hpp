@@ -95,25 +95,6 @@ struct UnionCounters {
   Index overflowed;
 };
 
-/// One end's progress through the graph.
-struct Side {
-  static constexpr Index unmeasured = -1;
-
-  Index depth = 0;
-  Index frontier = 1;
-  Index volume = unmeasured;
-  /// The arcs read at earlier depths.
-  Index spent = 0;
-
-  /// An unmeasured frontier is taken to have an arc for each vertex.
-  [[nodiscard]] KOKKOS_FUNCTION Index next_cost() const {
-    return volume == unmeasured ? frontier : volume;
-  }
-  [[nodiscard]] KOKKOS_FUNCTION Index cost() const {
-    return next_cost() == 0 ? 0 : spent + next_cost();
-  }
-};
-
 inline constexpr int neither = -1;
 
 /// How far the search for a union has come.

@@ -1,0 +1,42 @@
+// Temporal starts with few paths, which are most, and under rules nearly all, need no cycle union.
+// Their paths are grown from both ends in the graph itself, and joined where they meet
+// (paths.hpp). This is what Solver::closing does in temporal mode.
+#pragma once
+
+#include <cycle_enum/kernels/run.hpp>
+#include <cycle_enum/kernels/starts/timed.hpp>
+
+namespace cycle_enum::detail {
+
+/// Where a join leaves what it has learnt of the starts.
+struct JoinedStarts {
+  /// Those that have too many paths, and that it has not counted.
+  EventMarks heavy;
+  /// Those, and the ones that have a cycle.
+  EventMarks fruitful;
+};
+
+/// The counters of one launch.
+struct JoinStatus {
+  alignas(64) Index claimed = 0;
+  alignas(64) Index heavy = 0;
+  /// Of all teams together, and of the one that took the most.
+  std::int64_t steps = 0;
+  std::int64_t most_steps = 0;
+};
+
+template <class Exec>
+class Join {
+ public:
+  static constexpr Solver name = Solver::closing;
+  static constexpr const char* unit = "steps";
+
+  /// For records, it only sorts the starts. Each that it finishes is `share_of_one` of the run.
+  JoinStatus solve(const Run<Exec>& run, const TimedRule& rule, Carved<TimedRule::Start> starts,
+                   const JoinedStarts& verdicts, double share_of_one);
+
+ private:
+  Buffer<std::byte, Exec> memory_{"cycle_enum::join::paths"};
+};
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,394 @@
+// One start's temporal paths, grown event by event from the head and from the root, the cheaper
+// side first. The arcs of each new level are looked up among the other side's longest paths, so the
+// cycles of n hops are found when the two depths come to add up to n.
+//
+// This merges nothing, so it gives up once many paths end at the same vertices.
+#pragma once
+
+#include <cycle_enum/kernels/plan/thresholds.hpp>
+#include <cycle_enum/kernels/starts/timed.hpp>
+#include <cycle_enum/kernels/task.hpp>
+#include <cycle_enum/kernels/unions/frontier.hpp>
+
+namespace cycle_enum::detail {
+
+struct alignas(16) PartialPath {
+  /// Its last arc. An end has the start's event, or none.
+  Index event;
+  Vertex vertex;
+  Index parent;
+  /// The next of its level whose vertex has the same hash, plus one.
+  Index next_in_bucket;
+};
+
+/// The arcs that may extend a path.
+struct PathSlice {
+  /// Of the path.
+  Index slot;
+  ArcList list;
+  Index offset;
+  /// No smaller and no larger amount keeps the ratio.
+  double least;
+  double most;
+};
+
+/// A team's memory.
+struct PathSpace {
+  Carved<PartialPath> paths;
+  Carved<PathSlice> slices;
+
+  KOKKOS_FUNCTION PathSpace(Carver& carver, Index capacity)
+      : paths(carver.take<PartialPath>(capacity)), slices(carver.take<PathSlice>(capacity)) {}
+};
+
+/// In a team's scratch memory. All zero between two starts, but for the counters.
+template <int Buckets>
+struct PathTable {
+  /// A side's longest paths, by the hash of their vertex.
+  struct Bucket {
+    Index first_plus_one;
+    /// A bit for each class of the amounts that may go with one of them.
+    std::uint32_t amounts;
+  };
+
+  Kokkos::Array<Kokkos::Array<Bucket, Buckets>, 2> buckets;
+  Index paths;
+  /// The buckets that have been used, over all levels: about the vertices.
+  Index vertices;
+  Index gives_up;
+};
+
+struct JoinLimits {
+  /// A start may have this many paths, and so many more for each of their vertices.
+  Index free_paths;
+  Index paths_per_vertex;
+  Index capacity;
+  /// The arcs that it may read, and the pairs of paths that it may compare.
+  Index steps;
+};
+
+template <class Team, int Buckets>
+class PathJoin {
+ public:
+  static constexpr Index most_hops = threshold::most_joined_hops;
+  /// By hops from head to root: the cycles that this thread has found.
+  Kokkos::Array<std::uint32_t, most_hops + 1> cycles = {};
+  std::int64_t steps = 0;
+
+  KOKKOS_FUNCTION PathJoin(const Team& team, const TimedRule& rule, const Task& task,
+                           const JoinLimits& limits, const PathSpace& space,
+                           PathTable<Buckets>& table)
+      : team_(team),
+        rule_(rule),
+        follow_(rule.follow),
+        task_(task),
+        limits_(limits),
+        space_(space),
+        table_(table) {
+    team.for_each(2 * Buckets, [&](Index i) { table.buckets[i % 2][i / 2] = {}; });
+  }
+
+  /// Finds a start's `cycles`, and returns the most hops that they can have, or -1 if it gives up.
+  /// It `credits` them as it goes, so ask that only of a start that it is known to finish.
+  KOKKOS_FUNCTION Index join(const TimedRule::Start& start, bool credits) {
+    open(start, credits);
+    bool is_within_limits = true;
+    while (is_within_limits && hops() < task_.max_hops && ahead_.cost() > 0 && behind_.cost() > 0)
+      is_within_limits = ahead_.cost() <= behind_.cost() ? advance<forward>() : advance<backward>();
+    forget<forward>();
+    forget<backward>();
+    steps += ahead_.spent + behind_.spent + compared_;
+    return is_within_limits ? Kokkos::max(hops(), 1) : -1;
+  }
+
+ private:
+  using Bucket = typename PathTable<Buckets>::Bucket;
+  struct End : Side {
+    /// Its longest paths are `frontier` from this one on.
+    Index first;
+    /// The events straight from head to root that its first list leaves out: places in `by_edge`.
+    Span skipped;
+  };
+
+  template <int S>
+  KOKKOS_FUNCTION End& end() {
+    return S == forward ? ahead_ : behind_;
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Index hops() const { return ahead_.depth + behind_.depth; }
+  [[nodiscard]] KOKKOS_FUNCTION Bucket& bucket(int side, Vertex vertex) const {
+    return table_.buckets[side][std::uint32_t(vertex) * 0x9e3779b1U / (0xffffffffU / Buckets + 1)];
+  }
+
+  /// Four classes to an octave. They rise with the amount, and share a bit every eight octaves.
+  static KOKKOS_FUNCTION int class_of(double amount) {
+    return int(Kokkos::bit_cast<std::uint64_t>(amount) << 1 >> 51);
+  }
+
+  KOKKOS_FUNCTION void open(const TimedRule::Start& start, bool credits) {
+    start_ = start;
+    credits_ = credits;
+    compared_ = 0;
+    ahead_ = {{}, forward, {}};
+    behind_ = {{}, backward, {}};
+    cycles[1] = 0;
+    counts_replies_ = false;
+    team_.once([&] {
+      table_.paths = 2;
+      table_.vertices = table_.gives_up = 0;
+      space_.paths[forward] = {start.id, start.head, -1, 0};
+      space_.paths[backward] = {no_event, start.root, -1, 0};
+      bucket(forward, start.head) = {forward + 1, ~0U};
+      bucket(backward, start.root) = {backward + 1, ~0U};
+    });
+    ahead_.volume = measure<forward>();
+    if (ahead_.volume >= threshold::fewest_repeats) skip_replies();
+  }
+
+  /// Were all replies read, a busy pair of vertices would cost the square of its events. Unless
+  /// each needs a look of its own, they are counted, and the lists of the two ends leave them out.
+  KOKKOS_FUNCTION void skip_replies() {
+    if (follow_.has_ratio() || task_.credits.is_by_row()) return;
+    const EventLists& events = rule_.events;
+    const Span all = events.between(start_.head, start_.root);
+    if (all.size() < threshold::fewest_repeats) return;
+    const Span in_window{events.since(start_.window.begin, all).begin,
+                         events.since(start_.window.end, all).begin};
+    const Span replies{in_window.begin, bisect(in_window, [&](Index at) {
+                         return !follow_.is_too_late(start_.id, events.by_edge[at]);
+                       })};
+    if (replies.size() / threshold::replies_per_other_arc < ahead_.volume - replies.size()) return;
+    counts_replies_ = true;
+    ahead_.skipped = replies;
+    behind_.skipped = in_window;
+    team_.sync();
+    ahead_.volume = measure<forward>();
+    if (team_.leads()) cycles[1] = replies.size();
+    if (!credits_ || !team_.leads()) return;
+    task_.credits.add(start_.root, start_.head, no_event, 2, replies.size());
+    task_.credits.add(start_.head, start_.root, no_event, 2, replies.size());
+  }
+
+  /// Without the skipped replies, each arc has moved down by the number of them before it.
+  [[nodiscard]] KOKKOS_FUNCTION Incidence arc_without(Span skipped, int side,
+                                                      Index position) const {
+    const Incidence* entries = rule_.events.entries[side];
+    return entries[bisect({position, position + skipped.size()}, [&](Index at) {
+      return at - (rule_.events.since(entries[at].event + 1, skipped).begin - skipped.begin) <
+             position;
+    })];
+  }
+
+  /// The amounts that may lie on side S of this one, or a little more.
+  template <int S>
+  [[nodiscard]] KOKKOS_FUNCTION Ratio next_to(double amount) const {
+    constexpr double huge = Kokkos::Experimental::finite_max_v<double>;
+    constexpr double tiny = 1e-290;
+    const auto [low, high] = follow_.ratio;
+    if (S == forward) return {low * amount, high > huge ? huge : high * amount};
+    return {amount < tiny ? 0 : amount / high * (1 - 1e-9),
+            low == 0 ? huge : (amount + tiny) / low * (1 + 1e-9)};
+  }
+
+  template <int S>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION PathSlice slice_of(Index slot, const End& own,
+                                                               Ratio in_reach) const {
+    const PartialPath path = space_.paths[slot];
+    const Incidence* list = rule_.events.entries[S];
+    Span span = rule_.events.of(S, path.vertex);
+    const auto from = [&](Index event) {
+      return bisect_wide(span, [&](Index at) { return list[at].event < event; });
+    };
+    const auto until = [&](const auto& holds) {
+      return gallop(span, [&](Index at) {
+        return list[at].event < start_.window.end && holds(list[at].event);
+      });
+    };
+    if (S == forward) {
+      span.begin = from(path.event + 1);
+      span.begin = until([&](Index event) { return !follow_.precedes(path.event, event); });
+      span.end = until([&](Index event) { return !follow_.is_too_late(path.event, event); });
+    } else {
+      span.begin = from(start_.window.begin);
+      if (path.event != no_event && follow_.has_gap())
+        span.begin = until([&](Index event) { return follow_.is_too_late(event, path.event); });
+      span.end = until([&](Index event) {
+        return path.event == no_event || follow_.precedes(event, path.event);
+      });
+    }
+    const Index skipped = own.depth == 0 ? own.skipped.size() : 0;
+    if (follow_.has_ratio() && path.event != no_event) {
+      const Ratio next = next_to<S>(follow_.amounts[path.event]);
+      in_reach = {Kokkos::max(in_reach.low, next.low), Kokkos::min(in_reach.high, next.high)};
+    }
+    return {slot, {{span.begin, span.end - skipped}, skipped > 0}, 0, in_reach.low, in_reach.high};
+  }
+
+  /// Finds the lists of a side's longest paths, and returns how many arcs they have.
+  template <int S>
+  KOKKOS_FUNCTION Index measure() {
+    const End& own = end<S>();
+    // The start's amount bounds that of each later hop, which is all that the root knows.
+    Ratio in_reach{0, Kokkos::Experimental::infinity_v<double>};
+    if (S == backward && follow_.has_ratio() && follow_.amounts[start_.id] > 1e-100) {
+      const auto [low, high] = follow_.ratio;
+      in_reach = next_to<forward>(follow_.amounts[start_.id]);
+      for (Index hop = 1; hop < Kokkos::min(task_.max_hops - own.depth, +most_hops); ++hop)
+        in_reach = {in_reach.low * Kokkos::min(low, 1.0), in_reach.high * Kokkos::max(high, 1.0)};
+      if (task_.max_hops > most_hops)
+        in_reach = {low < 1 ? 0 : in_reach.low,
+                    high > 1 ? Kokkos::Experimental::infinity_v<double> : in_reach.high};
+    }
+    const Carved<PathSlice> slices = space_.slices.from(own.first);
+    team_.for_each(own.frontier,
+                   [&](Index i) { slices[i] = slice_of<S>(own.first + i, own, in_reach); });
+    if (own.frontier == 1) return Kokkos::min(slices[0].list.positions.size(), limits_.steps + 1);
+    const Index most = infinite / 4 / own.frontier;
+    const auto size = [&](Index i) { return Kokkos::min(slices[i].list.positions.size(), most); };
+    const Index volume =
+        team_.scan(own.frontier, size, [&](Index i, Index sum) { slices[i].offset = sum; });
+    return volume >= most && team_.sum(own.frontier, [&](Index i) { return size(i) == most; }) > 0
+               ? limits_.steps + 1
+               : volume;
+  }
+
+  /// Measures the side's next level or, if that is done, reads it. False if it gives up.
+  template <int S>
+  KOKKOS_FUNCTION bool advance() {
+    End& own = end<S>();
+    if (own.volume == Side::unmeasured) {
+      own.volume = measure<S>();
+      return true;
+    }
+    const Index steps_left = limits_.steps - ahead_.spent - behind_.spent - own.volume;
+    if (steps_left < 0 || hops() == most_hops) return false;
+    const bool is_last = hops() + 1 == task_.max_hops;
+    const Index first = team_.read(table_.paths);
+    if (hops() > 0) cycles[hops() + 1] = 0;
+    forget<S>();
+    is_last ? expand<S, true>(steps_left) : expand<S, false>(steps_left);
+    team_.sync();
+    own = {{own.depth + 1, Kokkos::min(table_.paths, limits_.capacity) - first, Side::unmeasured,
+            own.spent + own.volume},
+           first,
+           {}};
+    return team_.read(table_.gives_up) == 0;
+  }
+
+  template <int S>
+  KOKKOS_FUNCTION void forget() {
+    const End& own = end<S>();
+    team_.for_each(own.frontier,
+                   [&](Index i) { bucket(S, space_.paths[own.first + i].vertex) = {}; });
+  }
+
+  template <int S, bool IsLast>
+  KOKKOS_FUNCTION void expand(Index steps_left) {
+    const End& own = end<S>();
+    const double* amounts = follow_.amounts;
+    const auto arc_at = [&](const ArcList& list, Index position) {
+      return list.omits_repeats ? arc_without(own.skipped, S, position)
+                                : rule_.events.entries[S][position];
+    };
+    const auto passes = [&](const PathSlice& slice, Incidence arc) -> bool {
+      const std::uint32_t wanted = IsLast ? bucket(1 - S, arc.neighbor).amounts : ~0U;
+      if (amounts == nullptr) return wanted != 0;
+      const double amount = amounts[arc.event];
+      return (amount >= slice.least) & (amount <= slice.most) & (wanted >> class_of(amount) % 32);
+    };
+    const auto take = [&](Index from, Incidence arc) {
+      const Index last = space_.paths[from].event;
+      // The backward range of amounts is not exact.
+      if (S == backward && last != no_event && !follow_.keeps_ratio(arc.event, last)) return;
+      if (hops() > 0 || !counts_replies_) meet<S>(from, arc);
+      team_.note(table_.gives_up, !credits_ && compared_ > steps_left);
+      if (!IsLast) extend<S>(from, arc);
+    };
+    for_each_passing(team_, space_.slices.from(own.first), own.frontier, own.volume, arc_at, passes,
+                     take, [&] { return Team::latest(table_.gives_up) != 0; });
+  }
+
+  /// Whether a path, but for its end, holds the vertex.
+  [[nodiscard]] KOKKOS_FUNCTION bool holds(Index path, Vertex vertex) const {
+    bool found = false;
+    for (; path > backward; path = space_.paths[path].parent)
+      found |= space_.paths[path].vertex == vertex;
+    return found;
+  }
+
+  /// Counts the cycles of a path, one more arc, and a path of the other side.
+  template <int S>
+  KOKKOS_FORCEINLINE_FUNCTION void meet(Index from, Incidence arc) {
+    for (Index next = bucket(1 - S, arc.neighbor).first_plus_one; next != 0; ++compared_) {
+      const Index slot = next - 1;
+      const PartialPath other = space_.paths[slot];
+      next = other.next_in_bucket;
+      const bool follows =
+          other.event == no_event || (S == forward ? follow_.may_follow(arc.event, other.event)
+                                                   : follow_.may_follow(other.event, arc.event));
+      if (!(follows & (other.vertex == arc.neighbor))) continue;
+      bool crosses = false;
+      for (Index own = from; own > backward; own = space_.paths[own].parent)
+        crosses |= holds(slot, space_.paths[own].vertex);
+      cycles[hops() + 1] += crosses ? 0 : 1;
+      if (credits_ && !crosses)
+        credit(S == forward ? from : slot, arc.event, S == forward ? slot : from);
+    }
+  }
+
+  template <int S>
+  KOKKOS_FORCEINLINE_FUNCTION void extend(Index from, Incidence arc) {
+    if (arc.neighbor == start_.head || arc.neighbor == start_.root || holds(from, arc.neighbor) ||
+        !rule_.allows(start_, arc))
+      return;
+    const Index slot = team_.add(table_.paths, 1);
+    const Index most =
+        limits_.free_paths + limits_.paths_per_vertex * Team::latest(table_.vertices);
+    team_.note(table_.gives_up,
+               slot >= limits_.capacity || (!credits_ && slot >= most + team_.size()));
+    if (slot >= limits_.capacity) return;
+    Bucket& own = bucket(S, arc.neighbor);
+    const Index next = team_.exchange(own.first_plus_one, slot + 1);
+    space_.paths[slot] = {arc.event, arc.neighbor, from, next};
+    if (next == 0) team_.add(table_.vertices, 1);
+    rule_.prefetch(S, arc.neighbor, 0);
+    std::uint32_t classes = ~0U;
+    if (follow_.has_ratio()) {
+      const auto [least, largest] = next_to<S>(follow_.amounts[arc.event]);
+      const int width = class_of(largest) - class_of(least);
+      const std::uint64_t bits = ((std::uint64_t{2} << Kokkos::clamp(width, 0, 31)) - 1)
+                                 << class_of(least) % 32;
+      classes = std::uint32_t(bits | bits >> 32);
+    }
+    team_.set_bits(own.amounts, classes);
+  }
+
+  /// Credits the cycle of a path from the head, an event, and a path to the root.
+  KOKKOS_FUNCTION void credit(Index ahead, Index event, Index behind) const {
+    const Credits& table = task_.credits;
+    const auto add = [&](Index hop, bool is_last) {
+      if (table.takes(is_last))
+        table.add(rule_.events.sources[hop], rule_.events.targets[hop], hop, hops() + 2, 1);
+    };
+    add(event, behind == backward);
+    for (; ahead >= 0; ahead = space_.paths[ahead].parent) add(space_.paths[ahead].event, false);
+    for (; behind != backward; behind = space_.paths[behind].parent)
+      add(space_.paths[behind].event, space_.paths[behind].parent == backward);
+  }
+
+  const Team& team_;
+  const TimedRule& rule_;
+  const FollowRule& follow_;
+  const Task& task_;
+  const JoinLimits& limits_;
+  PathSpace space_;
+  PathTable<Buckets>& table_;
+  TimedRule::Start start_ = {};
+  End ahead_ = {};
+  End behind_ = {};
+  bool credits_ = false;
+  bool counts_replies_ = false;
+  /// The pairs that this thread has compared.
+  Index compared_ = 0;
+};
+
+}  // namespace cycle_enum::detail
