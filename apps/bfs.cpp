@@ -9,6 +9,8 @@ namespace cycle_enum::app {
 
 ExitStatus run_bfs(Job& job) {
   const Options& options = job.options;
+  if (const Query query = job.query(); query.min_amount > 0 || !query.exclude.empty())
+    job.graph = job.graph->subgraph(query);
   const host::Distances tree =
       job.graph->bfs(host::find_vertices(job.list->names, options.sources), options.bfs);
   job.print_timing();

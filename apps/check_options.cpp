@@ -15,6 +15,8 @@ namespace {
 
 using Flags = std::initializer_list<const char*>;
 
+const Flags tables = {"--per-vertex", "--per-edge", "--per-row", "--per-closing-row"};
+
 void require(bool holds, const std::string& message) {
   if (!holds) throw io::UsageError(message);
 }
@@ -32,9 +34,10 @@ void check_task(const Options& o) {
   const bool update = o.task == Task::update;
   const bool bfs = o.task == Task::bfs;
   const Flags generated = {"--deletes", "--inserts", "--batch-seed", "--batch-locality"};
-  only_if(count, o, {"--per-vertex", "--per-edge", "--plot"}, "needs --task count");
+  only_if(count, o, tables, "needs --task count");
+  only_if(count, o, {"--plot"}, "needs --task count");
   only_if(list, o, {"--limit"}, "needs --task list");
-  only_if(count || list, o, {"--through", "--distinct", "--shard"},
+  only_if(count || list, o, {"--through", "--through-file", "--distinct", "--shard"},
           "needs --task count or --task list");
   only_if(update, o, {"--changes", "--histogram", "--output-graph", "--compare-recompute"},
           "needs --task update");
@@ -46,7 +49,8 @@ void check_task(const Options& o) {
   only_if(bfs, o, {"--source", "--max-depth", "--reverse"}, "needs --task bfs");
   only_if(!bfs, o,
           {"--time-window", "--max-cycle-length", "--min-cycle-length", "--cuda-scheduler",
-           "--memory-limit", "--solver", "--explain"},
+           "--memory-limit", "--solver", "--explain", "--same", "--max-gap", "--amount-ratio",
+           "--ties"},
           "does not apply to --task bfs: leave it out");
   require(!bfs || o.query.mode == Mode::simple, "--task bfs ignores times: leave out --mode");
   require(!bfs || !o.sources.empty(), "--task bfs needs --source VERTEX");
@@ -55,13 +59,19 @@ void check_task(const Options& o) {
 
 void check_question(const Options& o) {
   const bool timed = o.query.mode != Mode::simple;
-  only_if(timed, o, {"--time-window", "--time-unit", "--date-order", "--distinct"},
+  only_if(timed, o, {"--time-window", "--time-unit", "--date-order"},
           "needs --mode simple-time-window or --mode temporal");
+  only_if(timed || o.query.same_kind, o, {"--distinct"},
+          "needs --mode simple-time-window, --mode temporal or --same");
+  only_if(o.query.mode == Mode::temporal, o,
+          {"--max-gap", "--amount-ratio", "--ties", "--per-row", "--per-closing-row"},
+          "needs --mode temporal, in which a cycle's hops have an order");
+  only_if(!o.read.amount.empty(), o, {"--amount-ratio", "--min-amount"},
+          "needs --amount COLUMN, by name or number");
   require(!timed || !o.windows.empty(),
           fmt::format("--mode {} needs --time-window, such as 3600, 7d or all", o.mode_name));
   require(o.windows.size() <= 1 || o.task == Task::count, "several windows need --task count");
-  only_if(o.windows.size() <= 1, o, {"--per-vertex", "--per-edge"},
-          "takes one --time-window at a time");
+  only_if(o.windows.size() <= 1, o, tables, "takes one --time-window at a time");
   require(o.query.min_length <= o.query.max_length,
           "--min-cycle-length must not exceed --max-cycle-length");
 }
@@ -80,7 +90,9 @@ void check_algorithm(const Options& o) {
   require(
       o.task == Task::count && o.query.mode == Mode::simple && o.query.max_length <= 4,
       "--algorithm spgemm needs --task count, --mode simple and a --max-cycle-length of at most 4");
-  only_if(false, o, {"--through", "--shard", "--per-vertex", "--per-edge", "--solver", "--explain"},
+  only_if(false, o,
+          {"--through", "--through-file", "--distinct", "--shard", "--per-vertex", "--per-edge",
+           "--solver", "--explain"},
           "needs another --algorithm than spgemm");
 }
 
@@ -103,13 +115,13 @@ void check_backend(const Options& o) {
 }
 
 void check_files(const Options& o) {
-  const bool swallowed = o.through.size() > 1 || o.sources.size() > 1;
+  const bool swallowed = o.through.size() > 1 || o.exclude.size() > 1 || o.sources.size() > 1;
   require(!o.input.empty(), swallowed
-                                ? "no input file: put it before --through or --source"
+                                ? "no input file: put it before --through, --exclude or --source"
                                 : "no input file: use cycle-enum FILE, or see cycle-enum --help");
-  const std::array inputs = {o.input, o.changes, o.histogram};
+  const std::array inputs = {o.input, o.changes, o.histogram, o.through_file, o.exclude_file};
   require(std::ranges::count(inputs, "-") <= 1,
-          "only one of FILE, --changes and --histogram can be -");
+          "only one of FILE, --changes, --histogram and the files of names can be -");
   require(o.plot.empty() || o.plot.ends_with(".svg") || o.plot.ends_with(".SVG"),
           "--plot writes SVG: give a name that ends with .svg");
 }
@@ -120,13 +132,15 @@ void check_nothing_is_replaced(const Options& o) {
     require(other == "-" || !io::would_replace(output, other),
             fmt::format("{} is {}: choose another name", output, what));
   };
-  const std::array outputs = o.outputs();
+  const std::vector<std::string> outputs = o.outputs();
   for (const std::string& output : outputs) {
     refuse(output, "/dev/stdin", "the file behind standard input");
     if (output != o.output) refuse(output, "/dev/stdout", "the file behind standard output");
     if (output != o.output_graph) refuse(output, o.input, "the input");
     refuse(output, o.changes, "the file of changes");
     refuse(output, o.histogram, "the histogram");
+    for (const std::string& names : {o.through_file, o.exclude_file})
+      refuse(output, names, "a file of names");
     for (const std::string& other : outputs) {
       if (&other != &output) refuse(output, other, "given for two outputs");
     }

@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <numeric>
+#include <span>
+#include <utility>
 
 namespace cycle_enum::app {
 namespace {
@@ -22,11 +24,31 @@ namespace {
   return std::getenv("PMIX_RANK") != nullptr;
 }
 
-/// A histogram's entry on its way between ranks. Length 0 marks a share that was cut short.
-struct Entry {
-  Count length;
-  Count cycles;
-};
+std::string bytes_of(std::span<const Cell> cells) {
+  return {reinterpret_cast<const char*>(cells.data()), cells.size_bytes()};
+}
+
+void append_cells(std::vector<Cell>& cells, const std::string& bytes) {
+  if (bytes.empty()) return;
+  const std::size_t known = cells.size();
+  cells.resize(known + bytes.size() / sizeof(Cell));
+  std::memcpy(&cells[known], bytes.data(), bytes.size());
+}
+
+/// Sorts them, and makes one of those that have the same index and length.
+std::vector<Cell> summed(std::vector<Cell> cells) {
+  const auto place = [](const Cell& cell) { return std::pair(cell.index, cell.length); };
+  std::ranges::sort(cells, {}, place);
+  std::size_t kept = 0;
+  for (const Cell& cell : cells) {
+    if (kept > 0 && place(cells[kept - 1]) == place(cell))
+      cells[kept - 1].cycles = checked_sum(cells[kept - 1].cycles, cell.cycles);
+    else
+      cells[kept++] = cell;
+  }
+  cells.resize(kept);
+  return cells;
+}
 
 }  // namespace
 
@@ -123,20 +145,35 @@ ExitStatus Cluster::worst(ExitStatus status) {
 
 Histogram Cluster::sum(const Histogram& share) {
   if (size_ == 1) return share;
-  std::vector<Entry> entries;
-  if (!share.complete) entries.push_back({0, 0});
-  for (const auto& [length, cycles] : share.by_length)
-    entries.push_back({static_cast<Count>(length), cycles});
+  // Length 0 marks a share that was cut short.
+  std::vector<Cell> own(share.complete ? 0 : 1);
+  for (const auto& [length, cycles] : share.by_length) own.push_back({0, length, cycles});
+  std::vector<Cell> all;
+  for (const std::string& bytes : exchange(bytes_of(own))) append_cells(all, bytes);
   Histogram whole;
-  for (const std::string& bytes :
-       exchange({reinterpret_cast<const char*>(entries.data()), entries.size() * sizeof(Entry)})) {
-    for (std::size_t at = 0; at < bytes.size(); at += sizeof(Entry)) {
-      Entry entry{};
-      std::memcpy(&entry, &bytes[at], sizeof(Entry));
-      whole.add(static_cast<int>(entry.length), entry.cycles);
-      whole.complete = whole.complete && entry.length != 0;
+  for (const Cell& cell : all) {
+    whole.add(cell.length, cell.cycles);
+    whole.complete = whole.complete && cell.length != 0;
+  }
+  return whole;
+}
+
+CreditTable Cluster::sum(CreditTable share) {
+  if (size_ == 1) return share;
+  CreditTable whole{sum(share.histogram), {}};
+  // MPI counts bytes in an int, and every rank holds all that one exchange brings.
+  const std::size_t most_cells = (std::size_t{64} << 20) / sizeof(Cell) / size_ + 1;
+  std::span<const Cell> left = share.cells;
+  for (bool any = true; any;) {
+    const std::span<const Cell> sent = left.first(std::min(left.size(), most_cells));
+    left = left.subspan(sent.size());
+    any = false;
+    for (const std::string& bytes : exchange(bytes_of(sent))) {
+      any = any || !bytes.empty();
+      if (is_first()) append_cells(whole.cells, bytes);
     }
   }
+  whole.cells = summed(std::move(whole.cells));
   return whole;
 }
 

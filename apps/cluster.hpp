@@ -6,6 +6,7 @@
 
 #include "stop.hpp"
 
+#include <cycle_enum/credit.hpp>
 #include <cycle_enum/histogram.hpp>
 
 #include <exception>
@@ -38,6 +39,8 @@ class Cluster {
   /// These throw FailureElsewhere. The first gives another rank's value, if any differs.
   std::optional<std::string> dissent(const std::string& value);
   Histogram sum(const Histogram& share);
+  /// Only the first rank gets the cells.
+  CreditTable sum(CreditTable share);
   ExitStatus worst(ExitStatus status);
 
   /// Returns whether this rank is the one to say why.

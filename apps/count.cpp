@@ -4,20 +4,35 @@
 #include <cycle_enum/io/write/output.hpp>
 #include <cycle_enum/io/write/plot.hpp>
 
+#include <map>
+
 namespace cycle_enum::app {
+namespace {
+
+void write_table(const Job& job, Credit credit, const CreditTable& table) {
+  const std::string& path = job.options.tables.at(credit);
+  if (credit == Credit::vertex) {
+    io::write_vertex_ranking(path, table, job.list->names);
+  } else if (credit == Credit::edge) {
+    const host::Edges edges = job.graph->edges();
+    io::write_edge_ranking(path, table, edges.sources, edges.targets, job.list->names);
+  } else {
+    io::write_row_table(path, table, *job.list, job.options.query);
+  }
+}
+
+}  // namespace
 
 ExitStatus run_count(Job& job) {
   const Options& options = job.options;
   // The sparse products have no progress hook, and nothing to show before their end.
   defer_stops(!options.spgemm);
-  std::optional<io::LocalTable> per_vertex;
-  std::optional<io::LocalTable> per_edge;
+  std::map<Credit, CreditTable> tables;
   const auto search = [&](const Query& query) {
     if (options.spgemm) return job.graph->count_by_spgemm(query);
-    if (!options.per_vertex.empty()) per_vertex = job.graph->count_per_vertex(query);
-    if (!options.per_edge.empty()) per_edge = job.graph->count_per_edge(query);
-    if (per_vertex) return per_vertex->histogram;
-    return per_edge ? per_edge->histogram : job.graph->count(query);
+    for (const auto& [credit, path] : options.tables)
+      tables[credit] = job.graph->count_per(credit, query);
+    return tables.empty() ? job.graph->count(query) : tables.begin()->second.histogram;
   };
 
   std::vector<io::Report> reports;
@@ -29,22 +44,23 @@ ExitStatus run_count(Job& job) {
     const std::string label = options.windows.size() > 1 ? "window " + report.window : "counting";
     report.histogram =
         job.cluster.sum(job.bar.during(label, [&] { return search(job.query(window)); }));
-    complete = report.histogram.complete && (!per_edge || per_edge->histogram.complete);
+    complete = report.histogram.complete;
+  }
+  for (auto& [credit, table] : tables) {
+    table = job.cluster.sum(std::move(table));
+    complete = complete && table.histogram.complete;
   }
   defer_stops();
   job.print_timing();
 
   if (job.cluster.is_first()) {
     if (options.format == io::Format::json) {
-      const std::string fingerprint = job.graph->fingerprint(options.query.mode);
+      const std::string fingerprint = job.fingerprint();
       for (io::Report& report : reports) report.fingerprint = fingerprint;
     }
     io::write_file(options.output.empty() ? "-" : options.output,
                    io::format_reports(reports, options.format));
-    if (per_vertex)
-      io::write_ranking(options.per_vertex, *per_vertex, /*of_edges=*/false, job.list->names);
-    if (per_edge)
-      io::write_ranking(options.per_edge, *per_edge, /*of_edges=*/true, job.list->names);
+    for (const auto& [credit, table] : tables) write_table(job, credit, table);
     if (!options.plot.empty()) io::write_file(options.plot, io::plot_svg(reports));
   }
   return job.conclude(complete);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/query.hpp>
 
 #include <fmt/format.h>
 
@@ -29,6 +30,11 @@ Integer parse_integer(std::string_view flag, std::string_view text, Integer leas
 
 /// Bytes, or a number of K, M, G or T, each 1024 times the one before.
 std::size_t parse_size(std::string_view flag, const std::string& text);
+
+/// Throws unless it is a number that is not negative.
+double parse_amount(std::string_view flag, std::string_view text);
+/// LOW:HIGH.
+Ratio parse_ratio(std::string_view flag, std::string_view text);
 
 /// Values with commas between them, quoted as in CSV.
 std::vector<std::string> split_list(std::string_view flag, const std::string& text);

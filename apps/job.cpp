@@ -1,6 +1,7 @@
 #include "job.hpp"
 
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/read/name_file.hpp>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -30,6 +31,12 @@ std::size_t hash_of(const std::vector<T, Allocator>& values) {
       {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
 }
 
+std::vector<std::string> sorted_set(std::vector<std::string> names) {
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
 }  // namespace
 
 Job::Job(const Options& chosen, Cluster& ranks)
@@ -39,6 +46,7 @@ Job::Job(const Options& chosen, Cluster& ranks)
           cluster.is_first() && may_draw_bar(options)),
       memory_limit_(options.query.memory_limit) {
   const Stopwatch reading;
+  read_name_files();
   list = std::make_shared<const io::EdgeList>(io::read_edge_list(options.input, options.read));
   backend = backend_for(options, *list);
   graph = host::load(list, backend);
@@ -53,12 +61,45 @@ Job::Job(const Options& chosen, Cluster& ranks)
     // All ranks have their graphs by now.
     if (memory_limit_ == 0) memory_limit_ = host::memory_limit_among(cluster.local_size(), backend);
   }
-  if (cluster.is_first()) {
-    print_note(io::summarize(*list, edge_count_));
-    if (const auto doubt = io::doubt_about(list->names)) print_note(*doubt);
-  }
+  if (cluster.is_first()) print_summary();
   check_windows();
   since_read_ = Stopwatch();
+}
+
+void Job::read_name_files() {
+  const auto read = [&](const std::string& path) {
+    return path.empty() ? std::vector<std::string>() : io::read_names(path, options.read.encoding);
+  };
+  watchlist_ = sorted_set(read(options.through_file));
+  if (!options.through_file.empty() && watchlist_.empty()) {
+    throw io::FileError(fmt::format(
+        "--through-file: {} has no names: write one on each line, or leave it out for all cycles",
+        io::display_name(options.through_file)));
+  }
+  excluded_ = read(options.exclude_file);
+  excluded_.insert(excluded_.end(), options.exclude.begin(), options.exclude.end());
+  excluded_ = sorted_set(std::move(excluded_));
+}
+
+void Job::print_summary() const {
+  const bool ties_bar_hops =
+      options.query.mode == Mode::temporal && options.query.ties == Ties::strict;
+  print_note(io::summarize(*list, edge_count_, ties_bar_hops ? graph->tied_rows() : 0));
+  if (const auto doubt = io::doubt_about(list->names)) print_note(*doubt);
+  note_unknown("--through-file", watchlist_);
+  note_unknown(options.exclude.empty() ? "--exclude-file" : "--exclude", excluded_);
+}
+
+void Job::note_unknown(std::string_view flag, const std::vector<std::string>& names) const {
+  constexpr std::size_t most_shown = 5;
+  std::vector<std::string> unknown = host::unknown_among(list->names, names);
+  const std::size_t count = unknown.size();
+  if (count == 0) return;
+  unknown.resize(std::min(count, most_shown));
+  for (std::string& name : unknown) name = io::excerpt(name);
+  print_note(fmt::format("{}: {} lacks {} of the {} names: {}{}", flag,
+                         io::display_name(options.input), count, names.size(),
+                         fmt::join(unknown, ", "), count > most_shown ? ", ..." : ""));
 }
 
 /// Shards only sum to the whole if the same code cuts them from the same arrays.
@@ -71,8 +112,9 @@ void Job::check_ranks_agree() {
   };
   agree("versions", CYCLE_ENUM_VERSION, "install the same cycle-enum on all machines");
   agree("backends", host::name_of(backend), "name one that all have with --backend");
-  if (cluster.dissent(fmt::format("{} {} {} {}", list->names.size(), hash_of(list->sources),
-                                  hash_of(list->targets), hash_of(list->times)))) {
+  if (cluster.dissent(fmt::format("{} {} {} {} {} {}", list->names.size(), hash_of(list->sources),
+                                  hash_of(list->targets), hash_of(list->times),
+                                  hash_of(list->amounts), hash_of(list->kinds)))) {
     throw io::FileError(options.input + " is not the same file on all ranks");
   }
   std::string queries;
@@ -84,6 +126,8 @@ void Job::check_ranks_agree() {
   }
   queries += fmt::format("{} {} {}", fmt::join(query().through, ","), name_of(options.query.solver),
                          static_cast<int>(options.query.scheduler));
+  for (const auto& [credit, path] : options.tables)
+    queries += fmt::format(" {}", static_cast<int>(credit));
   if (cluster.dissent(queries))
     throw io::UsageError("the MPI ranks have different queries: give all of them the same flags");
 }
@@ -94,15 +138,16 @@ void Job::check_windows() const {
     static_cast<void>(graph->query(options.question(window)));
   if (list->time_format.dates || options.time_unit || list->times.empty() || !cluster.is_first())
     return;
-  const auto with_unit = std::ranges::find_if(options.windows, &io::SpanOfTime::has_unit);
-  if (with_unit == options.windows.end()) return;
+  const auto window = std::ranges::find_if(options.windows, &io::SpanOfTime::has_unit);
+  const bool is_window = window != options.windows.end();
+  const std::optional<io::SpanOfTime> with_unit = is_window ? *window : options.max_gap;
+  if (!with_unit || !with_unit->has_unit()) return;
   // As seconds since 1970 these are in the first weeks, like a day's number.
   const io::WideInt seconds =
       std::ranges::max(list->times) / io::power_of_ten(list->time_format.places);
   if (seconds < with_unit->in_steps(1s)) {
-    print_note(
-        fmt::format("--time-window {} takes the times as seconds; if they are not, add --time-unit",
-                    with_unit->text()));
+    print_note(fmt::format("{} {} takes the times as seconds; if they are not, add --time-unit",
+                           is_window ? "--time-window" : "--max-gap", with_unit->text()));
   }
 }
 
@@ -119,6 +164,8 @@ void Job::check_vertices(std::string_view flag, const std::vector<std::string>& 
 
 host::Question Job::question(std::size_t window) const {
   host::Question question = options.question(window);
+  question.watchlist = watchlist_;
+  question.exclude = excluded_;
   Query& query = question.query;
   if (cluster.size() > 1) query.shard = {cluster.rank(), cluster.size()};
   query.memory_limit = memory_limit_;
@@ -130,9 +177,7 @@ host::Question Job::question(std::size_t window) const {
   return question;
 }
 
-Query Job::query(std::size_t window) const {
-  return host::to_query(question(window), list->names, list->time_format);
-}
+Query Job::query(std::size_t window) const { return host::to_query(question(window), *list); }
 
 void Job::explain(const SolverReport& report) const {
   bar.erase();
@@ -142,28 +187,40 @@ void Job::explain(const SolverReport& report) const {
 }
 
 io::Report Job::report(std::size_t window) const {
-  io::Report of_input = report(list->names, list->time_format, window);
+  io::Report of_input = report(*list, window);
   of_input.edges = edge_count_;
   return of_input;
 }
 
-io::Report Job::report(const io::VertexNames& names, const io::TimeFormat& times,
-                       std::size_t window) const {
+io::Report Job::report(const io::Legend& legend, std::size_t window) const {
   io::Report report{.file = io::display_name(options.input),
-                    .vertices = names.size(),
+                    .vertices = legend.names.size(),
                     .mode = options.mode_name,
                     .min_length = options.query.min_length,
                     .max_length = options.query.max_length,
                     .through = options.through,
                     .distinct = options.query.distinct,
+                    .amount_ratio = options.query.amount_ratio,
+                    .ties = options.query.ties,
+                    .min_amount = options.query.min_amount,
+                    .exclude = excluded_,
+                    .amount_column = options.read.amount,
+                    .same_column = options.read.kind,
                     .shard = options.query.shard,
                     .algorithm = options.algorithm_name,
                     .backend = host::name_of(backend)};
-  if (list->timed) {
-    report.window = options.windows[window].text();
-    const Duration steps = host::to_query(options.question(window), names, times).window;
-    report.exact_window =
-        steps == unbounded_window ? "all" : io::to_string(io::Decimal{steps, times.places});
+  report.through.insert(report.through.end(), watchlist_.begin(), watchlist_.end());
+  if (!list->timed) return report;
+  const Query query = host::to_query(options.question(window), legend);
+  const auto exact = [&](Duration steps) {
+    return steps == unbounded_window ? "all"
+                                     : io::to_string(io::Decimal{steps, legend.time_format.places});
+  };
+  report.window = options.windows[window].text();
+  report.exact_window = exact(query.window);
+  if (options.max_gap) {
+    report.max_gap = options.max_gap->text();
+    report.exact_max_gap = exact(query.max_gap);
   }
   return report;
 }

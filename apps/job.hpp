@@ -30,8 +30,11 @@ struct Job {
   [[nodiscard]] Query query(std::size_t window = 0) const;
   [[nodiscard]] io::Report report(std::size_t window = 0) const;
   /// The same for the graph after changes.
-  [[nodiscard]] io::Report report(const io::VertexNames& names, const io::TimeFormat& times,
-                                  std::size_t window = 0) const;
+  [[nodiscard]] io::Report report(const io::Legend& legend, std::size_t window = 0) const;
+  /// Of the input, for this run's question.
+  [[nodiscard]] std::string fingerprint() const {
+    return graph->fingerprint(options.query.mode, options.query.ties);
+  }
 
   /// With --report-timing. Call it when the search has ended.
   void print_timing() const;
@@ -49,10 +52,16 @@ struct Job {
 
  private:
   void check_vertices(std::string_view flag, const std::vector<std::string>& names) const;
+  void read_name_files();
+  void print_summary() const;
+  void note_unknown(std::string_view flag, const std::vector<std::string>& names) const;
   void check_windows() const;
   void check_ranks_agree();
   void explain(const SolverReport& report) const;
 
+  /// The names in --through-file, and all that are excluded. Sorted, and each once.
+  std::vector<std::string> watchlist_;
+  std::vector<std::string> excluded_;
   std::size_t memory_limit_ = 0;
   Index edge_count_ = 0;
   double read_seconds_ = 0;

@@ -28,14 +28,13 @@ void keep_freed_memory() {
 }
 
 void share_the_machine(Options& options, const Cluster& cluster) {
-  if (options.task != Task::count || !options.per_vertex.empty() || !options.per_edge.empty() ||
-      options.spgemm) {
+  if (options.task != Task::count || options.spgemm) {
     throw io::UsageError(
-        "several MPI ranks only share the search for a histogram: run this without mpirun");
+        "several MPI ranks only share the search for a count: run this without mpirun");
   }
   if (options.given.contains("--shard"))
     throw io::UsageError("MPI gives each rank its shard: leave out --shard");
-  if (options.input == "-")
+  if (options.input == "-" || options.through_file == "-" || options.exclude_file == "-")
     throw io::UsageError("each MPI rank reads the input: give a file, not -");
 
   if (!options.session.threads && std::getenv("OMP_NUM_THREADS") == nullptr) {

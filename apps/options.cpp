@@ -31,6 +31,7 @@ Examples:
   cycle-enum graph.txt --max-cycle-length 6
   cycle-enum transfers.csv -m temporal --time-window 1d,7d --plot cycles.svg
   cycle-enum transfers.csv -m temporal --time-window 7d --task list --through A17 --limit 10
+  cycle-enum transfers.csv -m temporal --time-window 7d --amount amount --amount-ratio 0.8:1
   cycle-enum graph.txt --task update --changes changes.txt --max-cycle-length 6
 
 Exit status: 0 complete, 1 bad input or failed write, 2 bad usage, 3 time limit, 130 Ctrl-C.)";
@@ -103,6 +104,7 @@ class Parser {
     app_.footer(examples);
 
     add_question();
+    add_rules_and_filters();
     add_input();
     add_output();
     add_update_and_bfs();
@@ -143,7 +145,17 @@ class Parser {
         [=, &target](Text flag, Text text) { target = parse_integer(flag, text, least, most); });
   }
 
+  void add_column(Text name, Text help, std::string& column) {
+    add(name, "COLUMN", help, [&column](Text flag, Text text) {
+      if (text.empty()) throw UsageError(flag + " needs a column's name, or its number from 1");
+      column = text;
+    });
+  }
+
+  void add_table(Text name, Text help, Credit credit) { add_path(name, help, o_.tables[credit]); }
+
   void add_question();
+  void add_rules_and_filters();
   void add_input();
   void add_output();
   void add_update_and_bfs();
@@ -179,14 +191,40 @@ void Parser::add_question() {
   add_integer("--min-cycle-length", "default: 2", o_.query.min_length, 2);
   app_.add_option("--through", o_.through, "only cycles that visit one of these")
       ->option_text("VERTEX...");
+  add_path("--through-file", "the same, with a name on each line", o_.through_file);
   app_.add_flag("--distinct", o_.query.distinct, "in a timed mode, each cycle of vertices once");
+}
+
+void Parser::add_rules_and_filters() {
+  section("Rules between hops, in temporal mode");
+  add("--max-gap", "SPAN", "each hop is at most this long after the one before",
+      [this](Text flag, Text text) { o_.max_gap.emplace(flag, text); });
+  add("--amount-ratio", "LOW:HIGH",
+      "each hop's --amount is this many times the one before, like 0.8:1",
+      [this](Text flag, Text text) { o_.query.amount_ratio = parse_ratio(flag, text); });
+  add("--ties", "RULE", "strict (default): times rise; row-order: equal ones follow their rows",
+      [this](Text flag, Text text) {
+        o_.query.ties =
+            choose<Ties>(flag, text, {{{"strict"}, Ties::strict}, {{"row-order"}, Ties::row_order}})
+                .second;
+      });
+
+  section("Which rows take part");
+  add("--min-amount", "X", "leave out the rows with a smaller --amount",
+      [this](Text flag, Text text) { o_.query.min_amount = parse_amount(flag, text); });
+  app_.add_option("--exclude", o_.exclude, "leave out these vertices' rows")
+      ->option_text("VERTEX...");
+  add_path("--exclude-file", "the same, with a name on each line", o_.exclude_file);
+  add_column("--same", "all hops of a cycle have one value there: a token, a currency",
+             o_.read.kind);
 }
 
 void Parser::add_input() {
   section("Input");
   add_path("--input,-i,FILE", "the same as FILE; - is standard input", o_.input)
       ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
-  add("--columns", "S,T[,TIME]", "by name or number from 1; default: by the header or by position",
+  add("--columns", "S,T[,TIME]",
+      "by name or number from 1, and 2+3 for an id of two; default: found",
       [this](Text flag, Text text) {
         o_.read.columns = split_list(flag, text);
         if (o_.read.columns.size() < 2 || o_.read.columns.size() > 3) {
@@ -194,6 +232,7 @@ void Parser::add_input() {
                                        io::excerpt(text)));
         }
       });
+  add_column("--amount", "has the amounts, which a timed listing shows", o_.read.amount);
   add("--separator", "CHAR", "between fields: a character, tab or whitespace; default: by the rows",
       [this](Text flag, Text text) { o_.read.separator = io::parse_separator(flag, text); });
   add_integer("--skip-lines", "pass over the file's first N lines", o_.read.skip_lines,
@@ -232,8 +271,11 @@ void Parser::add_output() {
       });
   add_path("--output", "count, list: instead of standard output; bfs: distances and parents",
            o_.output);
-  add_path("--per-vertex", "count: the vertices ranked by their cycles, as CSV", o_.per_vertex);
-  add_path("--per-edge", "count: the same for the edges", o_.per_edge);
+  add_table("--per-vertex", "count: the vertices ranked by their cycles, as CSV", Credit::vertex);
+  add_table("--per-edge", "count: the same for the edges", Credit::edge);
+  add_table("--per-row", "temporal count: the cycles on each row, in the input's order",
+            Credit::row);
+  add_table("--per-closing-row", "the same, but only for a cycle's last row", Credit::closing_row);
   add_path("--plot", "count: the histogram as SVG", o_.plot);
   add_integer("--limit", "list: stop after N cycles", o_.limit, std::uint64_t{0});
 }
@@ -334,14 +376,27 @@ std::optional<Options> Parser::parse(int argc, char** argv) {
     o_.given.insert("--" + option->get_lnames()[0]);
   o_.bfs.parents = !o_.output.empty();
   o_.read.times = o_.query.mode != Mode::simple;
-  o_.read.lines = o_.read.times && o_.task == Task::list;
+  o_.query.same_kind = !o_.read.kind.empty();
+  std::erase_if(o_.tables, [](const auto& table) { return table.second.empty(); });
+  o_.read.lines = o_.read.times && (o_.task == Task::list || o_.tables.contains(Credit::row) ||
+                                    o_.tables.contains(Credit::closing_row));
   return std::move(o_);
 }
 
 }  // namespace
 
+std::vector<std::string> Options::outputs() const {
+  std::vector<std::string> paths = {output, plot, output_graph};
+  for (const auto& [credit, path] : tables) paths.push_back(path);
+  return paths;
+}
+
 host::Question Options::question(std::size_t window) const {
-  host::Question question{.query = query, .time_unit = time_unit, .through = through};
+  host::Question question{.query = query,
+                          .time_unit = time_unit,
+                          .through = through,
+                          .exclude = exclude,
+                          .max_gap = max_gap};
   if (!windows.empty()) question.window = windows[window];
   return question;
 }

@@ -9,9 +9,9 @@
 #include <cycle_enum/io/write/quote.hpp>
 #include <cycle_enum/query.hpp>
 
-#include <array>
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -37,10 +37,14 @@ struct Options {
   io::ReadOptions read;
   std::optional<std::chrono::nanoseconds> time_unit;
 
-  /// Without what depends on the input: the window and the vertices.
+  /// Without what depends on the input: the spans of time and the vertices.
   Query query;
   std::vector<io::SpanOfTime> windows;
+  std::optional<io::SpanOfTime> max_gap;
   std::vector<std::string> through;
+  std::vector<std::string> exclude;
+  std::string through_file;
+  std::string exclude_file;
   /// Counts by sparse products, whatever the query's algorithm.
   bool spgemm = false;
   /// The main spellings of what was chosen, for messages and reports.
@@ -54,8 +58,8 @@ struct Options {
 
   io::Format format = io::Format::text;
   std::string output;
-  std::string per_vertex;
-  std::string per_edge;
+  /// The files that were asked for.
+  std::map<Credit, std::string> tables;
   std::string plot;
   std::optional<std::uint64_t> limit;
 
@@ -71,10 +75,8 @@ struct Options {
   /// The flags on the command line, by their main names.
   std::set<std::string> given;
 
-  [[nodiscard]] std::array<std::string, 5> outputs() const {
-    return {output, per_vertex, per_edge, plot, output_graph};
-  }
-  /// With one of the windows, if there are any.
+  [[nodiscard]] std::vector<std::string> outputs() const;
+  /// With one of the windows, if there are any, and without the names in files.
   [[nodiscard]] host::Question question(std::size_t window = 0) const;
 };
 

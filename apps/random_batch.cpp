@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <random>
 #include <set>
-#include <tuple>
+#include <utility>
 
 namespace cycle_enum::app {
 namespace {
@@ -27,7 +27,7 @@ class Dice {
   std::mt19937_64 engine_;
 };
 
-auto key(const Event& event) { return std::tuple(event.source, event.target, event.time); }
+auto ends_of(const Event& event) { return std::pair(event.source, event.target); }
 
 void require_enough(std::string_view flag, Index wanted, std::int64_t available,
                     const BatchRecipe& recipe) {
@@ -51,11 +51,14 @@ Changes random_batch(const io::EdgeList& list, const BatchRecipe& recipe, bool u
            std::max(event.source, event.target) > last ||
            (undirected && event.source > event.target);
   });
-  std::ranges::sort(present, {}, key);
+  std::ranges::sort(present, {}, detail::fields_of);
   if (!list.timed) present.erase(std::unique(present.begin(), present.end()), present.end());
 
   const std::int64_t pairs = std::int64_t{vertices} * (vertices - 1) / (undirected ? 2 : 1);
   const std::int64_t any_events = pairs > 0 ? max_events : 0;
+  // Without a row there is no kind to give an insertion.
+  if (list.has_kinds && list.sources.empty())
+    require_enough("--inserts", recipe.insertions, 0, recipe);
   require_enough("--deletes", recipe.deletions, std::ssize(present), recipe);
   require_enough("--inserts", recipe.insertions,
                  list.timed ? any_events : pairs - std::ssize(present), recipe);
@@ -65,11 +68,16 @@ Changes random_batch(const io::EdgeList& list, const BatchRecipe& recipe, bool u
       list.times.empty() ? std::ranges::minmax_result<Time>{} : std::ranges::minmax(list.times);
   std::set<std::pair<Vertex, Vertex>> inserted;
   while (std::ssize(changes.insertions) < recipe.insertions) {
-    const Event event{dice.between(first, last), dice.between(first, last),
-                      dice.between(earliest, latest)};
+    Event event{dice.between(first, last), dice.between(first, last),
+                dice.between(earliest, latest)};
     if (event.source == event.target || (undirected && event.source > event.target)) continue;
-    if (list.timed || (!std::ranges::binary_search(present, key(event), {}, key) &&
+    if (list.timed || (!std::ranges::binary_search(present, ends_of(event), {}, ends_of) &&
                        inserted.emplace(event.source, event.target).second)) {
+      if ((list.has_amounts || list.has_kinds) && !list.sources.empty()) {
+        const Event model = list.event(dice.between(std::size_t{0}, list.sources.size() - 1));
+        event.amount = model.amount;
+        event.kind = model.kind;
+      }
       changes.insertions.push_back(event);
     }
   }

@@ -14,11 +14,18 @@
 namespace cycle_enum::app {
 namespace {
 
+bool has_repeated_rows(const Job& job) {
+  const io::EdgeList& list = *job.list;
+  if (!list.has_amounts && !list.has_kinds)
+    return std::ssize(list.sources) > job.graph->edge_count();
+  return list.sources.size() > detail::without_times_and_repeats(list.events()).size();
+}
+
 void check_replacing_loses_nothing(const Job& job) {
   const Options& options = job.options;
   if (options.input == "-" || !io::would_replace(options.output_graph, options.input)) return;
   std::string lost = io::what_else_was_in_the_file(*job.list);
-  if (!job.list->timed && std::ssize(job.list->sources) > job.graph->edge_count())
+  if (!job.list->timed && has_repeated_rows(job))
     lost += lost.empty() ? "repeated rows" : ", repeated rows";
   if (lost.empty()) return;
   throw io::UsageError(fmt::format(
@@ -29,8 +36,14 @@ void check_replacing_loses_nothing(const Job& job) {
 std::optional<io::GraphWriter> prepare_writer(const Job& job) try {
   if (job.options.output_graph.empty()) return std::nullopt;
   check_replacing_loses_nothing(job);
+  if (job.list->reads_a_column_twice)
+    throw io::UsageError(
+        "--output-graph cannot write a column that --columns and --same use twice: give each use a "
+        "column of its own");
   io::GraphWriter writer(job.options.output_graph, job.options.read);
-  for (Vertex v = 0; v < job.list->names.size(); ++v) writer.check_id(job.list->names[v]);
+  for (const io::VertexNames* names : {&job.list->names, &job.list->kind_names}) {
+    for (Vertex v = 0; v < names->size(); ++v) writer.check_id((*names)[v]);
+  }
   return writer;
 } catch (const io::BadValue& error) {
   throw io::UsageError(
@@ -40,7 +53,7 @@ std::optional<io::GraphWriter> prepare_writer(const Job& job) try {
 std::optional<io::StoredHistogram> stored_histogram(const Job& job) {
   if (job.options.histogram.empty()) return std::nullopt;
   io::Report question = job.report();
-  question.fingerprint = job.graph->fingerprint(job.options.query.mode);
+  question.fingerprint = job.fingerprint();
   return io::read_histogram(job.options.histogram, question);
 }
 
@@ -87,7 +100,7 @@ class UpdateRun {
 
   bool take_batches(io::ChangeFile& file) {
     while (true) {
-      const auto batch = file.next(times());
+      const auto batch = file.next(times(), {job_.list->has_amounts, job_.list->has_kinds});
       if (stop_requested() != success) return false;
       if (!batch) return true;
       ++batches_;
@@ -99,7 +112,7 @@ class UpdateRun {
   }
 
   void write_graph() {
-    if (writer_) writer_->write(live_.events(), live_.names(), live_.time_format());
+    if (writer_) writer_->write(live_.events(), live_.legend());
   }
 
   [[nodiscard]] bool has_applied_any() const { return has_applied_any_; }
@@ -113,6 +126,7 @@ class UpdateRun {
       try {
         writer_->check_id(batch[i].source);
         writer_->check_id(batch[i].target);
+        if (job_.list->has_kinds) writer_->check_id(batch[i].kind);
       } catch (const io::BadValue& error) {
         throw host::RefusedChange(i, fmt::format("for --output-graph, the id {}", error.what()));
       }
@@ -142,7 +156,7 @@ class UpdateRun {
 
   bool answer(std::int64_t deletions, std::int64_t insertions, double seconds) {
     const bool is_first = !std::exchange(has_applied_any_, true);
-    io::Report report = job_.report(live_.names(), live_.time_format());
+    io::Report report = job_.report(live_.legend());
     report.histogram = live_.histogram();
     report.batch = batches_;
     if (job_.options.format == io::Format::json) report.fingerprint = live_.fingerprint();
@@ -155,8 +169,7 @@ class UpdateRun {
   bool compare_with_recount() {
     const std::unique_ptr<host::Graph> graph = live_.current();
     const Stopwatch clock;
-    const Histogram recount =
-        graph->count(host::to_query(job_.question(), live_.names(), live_.time_format()));
+    const Histogram recount = graph->count(host::to_query(job_.question(), graph->input()));
     if (!recount.complete) return false;
     const bool match = recount == live_.histogram();
     print_line(

@@ -11,6 +11,7 @@
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace cycle_enum {
@@ -54,6 +55,19 @@ inline void check_amount_and_kind(const Event& event) {
     throw std::invalid_argument(
         "cycle_enum: an event's amount must be finite, and neither it nor its kind negative");
   }
+}
+
+inline auto fields_of(const Event& event) {
+  return std::tuple(event.source, event.target, event.time, event.amount, event.kind);
+}
+
+/// What simple mode sees of some rows, sorted.
+inline std::vector<Event> without_times_and_repeats(std::vector<Event> events) {
+  for (Event& event : events) event.time = 0;
+  std::sort(events.begin(), events.end(),
+            [](const Event& a, const Event& b) { return fields_of(a) < fields_of(b); });
+  events.erase(std::unique(events.begin(), events.end()), events.end());
+  return events;
 }
 
 /// Throws ForeignHistogram unless such a query on such a graph may have given `histogram`.

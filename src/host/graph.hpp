@@ -58,18 +58,27 @@ class Graph {
   [[nodiscard]] virtual Edges edges() const = 0;
   /// The part of the loading that went into copying the rows to a GPU.
   [[nodiscard]] virtual double upload_seconds() const { return 0; }
-  /// Equal for inputs that are the same graph in this mode, whatever the order of their rows.
-  [[nodiscard]] std::string fingerprint(Mode mode) const;
+  /// Equal for inputs that are the same graph in this mode. The order of their rows matters only if
+  /// it orders the ties.
+  [[nodiscard]] std::string fingerprint(Mode mode, Ties ties = Ties::strict) const;
+  /// The rows that have the time of another.
+  [[nodiscard]] virtual std::int64_t tied_rows() const = 0;
+  /// The graph of the rows that `min_amount` and `exclude` leave, with the same vertices: for
+  /// bfs().
+  [[nodiscard]] std::unique_ptr<Graph> subgraph(const Query& query) const;
 
-  /// Throws UnknownVertex, or io::UsageError where the unit of the times would be a guess. That
-  /// check reads all times, so keep a query that is used again.
+  /// Throws UnknownVertex, or io::UsageError where the unit of the times would be a guess, or a row
+  /// could follow itself. The check reads all times, so keep a query that is used again.
   [[nodiscard]] Query query(const Question& question) const;
 
   [[nodiscard]] virtual Histogram count(const Query& query) const = 0;
   /// Throws std::invalid_argument without Kokkos Kernels, and on the sequential backend.
   [[nodiscard]] virtual Histogram count_by_spgemm(const Query& query) const;
-  [[nodiscard]] virtual io::LocalTable count_per_vertex(const Query& query) const = 0;
-  [[nodiscard]] virtual io::LocalTable count_per_edge(const Query& query) const = 0;
+  /// An edge's index is its place in edges(), and a row's that of its event in input().
+  [[nodiscard]] virtual CreditTable count_per(Credit credit, const Query& query) const = 0;
+  /// The same with the zeros.
+  [[nodiscard]] io::LocalTable count_per_vertex(const Query& query) const;
+  [[nodiscard]] io::LocalTable count_per_edge(const Query& query) const;
   /// Returns false if `consume` or the progress hook ended the listing.
   [[nodiscard]] virtual bool list(const Query& query, const BlockConsumer& consume) const = 0;
   [[nodiscard]] virtual Distances bfs(std::span<const Vertex> sources,
@@ -82,6 +91,10 @@ class Graph {
  protected:
   Graph(std::shared_ptr<const io::EdgeList> input, Backend backend)
       : input_(std::move(input)), backend_(backend) {}
+
+  /// Returns `query` if the input has the columns that it needs. The backends cannot always tell a
+  /// missing column from one of zeros.
+  [[nodiscard]] const Query& checked(const Query& query) const;
 
  private:
   std::shared_ptr<const io::EdgeList> input_;

@@ -14,7 +14,6 @@
 #include <Kokkos_Core.hpp>
 
 #include <new>
-#include <numeric>
 #include <stdexcept>
 #include <string_view>
 
@@ -61,16 +60,28 @@ class KokkosGraph final : public Graph {
     const Kokkos::Timer clock;
     const auto sources = upload<Vertex>(list->sources);
     const auto targets = upload<Vertex>(list->targets);
-    const auto times = upload<Time>(list->times);
+    const auto amounts = upload<double>(list->amounts);
+    const auto kinds = upload<Index>(list->kinds);
+    // Amounts and kinds belong to events, so rows that have them need times.
+    const bool has_events = list->timed || list->has_amounts || list->has_kinds;
+    const std::vector<Time> zeros(has_events && !list->timed ? sources.size() : 0);
+    const auto times = list->timed ? upload<Time>(list->times) : upload<Time>(zeros);
     exec_.fence("cycle_enum::host::upload");
     upload_seconds_ = clock.seconds();
-    graph_ = list->timed ? graph_from_events(exec_, list->names.size(), sources, targets, times)
-                         : graph_from_edges(exec_, list->names.size(), sources, targets);
+    graph_ = has_events ? graph_from_events(exec_, list->names.size(), sources, targets, times,
+                                            amounts, kinds)
+                        : graph_from_edges(exec_, list->names.size(), sources, targets);
     exec_.fence("cycle_enum::host::build");
   }
 
   [[nodiscard]] Index edge_count() const override { return graph_.edge_count(); }
   [[nodiscard]] double upload_seconds() const override { return upload_seconds_; }
+
+  [[nodiscard]] std::int64_t tied_rows() const override {
+    std::vector<Time> copy;
+    return input().timed ? io::count_tied_rows(input(), readable(graph_.timeline().times, copy))
+                         : 0;
+  }
 
   [[nodiscard]] Edges edges() const override {
     Edges edges{{}, download(graph_.out().neighbors)};
@@ -81,25 +92,20 @@ class KokkosGraph final : public Graph {
   }
 
   [[nodiscard]] Histogram count(const Query& query) const override {
-    return with_bad_alloc([&] { return cycle_enum::count(exec_, graph_, query); });
+    return with_bad_alloc([&] { return cycle_enum::count(exec_, graph_, checked(query)); });
   }
 
 #ifdef CYCLE_ENUM_HAS_KERNELS
   [[nodiscard]] Histogram count_by_spgemm(const Query& query) const override {
-    return with_bad_alloc([&] { return cycle_enum::count_by_spgemm(exec_, graph_, query); });
+    return with_bad_alloc(
+        [&] { return cycle_enum::count_by_spgemm(exec_, graph_, checked(query)); });
   }
 #endif
 
-  [[nodiscard]] io::LocalTable count_per_vertex(const Query& query) const override {
-    Edges rows{std::vector<Vertex>(graph_.vertex_count()), {}};
-    std::iota(rows.sources.begin(), rows.sources.end(), 0);
-    return table(with_bad_alloc([&] { return cycle_enum::count_per_vertex(exec_, graph_, query); }),
-                 std::move(rows));
-  }
-
-  [[nodiscard]] io::LocalTable count_per_edge(const Query& query) const override {
-    return table(with_bad_alloc([&] { return cycle_enum::count_per_edge(exec_, graph_, query); }),
-                 edges());
+  [[nodiscard]] CreditTable count_per(Credit credit, const Query& query) const override {
+    const auto sparse = with_bad_alloc(
+        [&] { return cycle_enum::count_per(exec_, graph_, credit, checked(query)); });
+    return {sparse.histogram, download(sparse.cells)};
   }
 
   [[nodiscard]] bool list(const Query& query, const BlockConsumer& consume) const override {
@@ -111,7 +117,7 @@ class KokkosGraph final : public Graph {
       return consume(
           {readable(batch.positions, positions), readable(batch.words, words), event_rows});
     };
-    return with_bad_alloc([&] { return for_each_batch(exec_, graph_, query, hand_over); });
+    return with_bad_alloc([&] { return for_each_batch(exec_, graph_, checked(query), hand_over); });
   }
 
   [[nodiscard]] Distances bfs(std::span<const Vertex> sources,
@@ -125,7 +131,7 @@ class KokkosGraph final : public Graph {
                                                  const std::optional<Histogram>& known,
                                                  const VertexOrder& sorts_before) const override {
     return with_bad_alloc([&] {
-      return std::make_unique<KokkosUpdater<ExecutionSpace>>(exec_, graph_, query, known,
+      return std::make_unique<KokkosUpdater<ExecutionSpace>>(exec_, graph_, checked(query), known,
                                                              sorts_before);
     });
   }
@@ -136,24 +142,18 @@ class KokkosGraph final : public Graph {
     return detail::readable_on(exec_, "cycle_enum::host::rows", values);
   }
 
-  /// `view` is contiguous, of any rank.
   template <class View>
   auto download(const View& view) const {
     return detail::to_host(exec_, view);
   }
 
   /// In place if the host can read `view`, otherwise in `copy`.
-  template <class View>
-  std::span<const Index> readable(const View& view, std::vector<Index>& copy) const {
+  template <class View, class T>
+  std::span<const T> readable(const View& view, std::vector<T>& copy) const {
     if (detail::runs_on_host<ExecutionSpace>) return {view.data(), view.size()};
     copy.resize(view.size());
     detail::download(exec_, view.data(), copy.data(), copy.size());
     return copy;
-  }
-
-  [[nodiscard]] io::LocalTable table(const LocalCounts<MemorySpace>& local, Edges rows) const {
-    return {local.histogram, std::move(rows.sources), std::move(rows.targets), local.lengths,
-            download(local.counts)};
   }
 
   ExecutionSpace exec_;

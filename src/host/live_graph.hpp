@@ -1,8 +1,9 @@
 // A graph and its histogram under changes that are written with the input's names and times.
 //
-// Two kinds of change alter what the library's numbers mean, and restart it from the current
-// events: a time with more decimal places than any before, and a first id that is no integer, after
-// which the tie rule of time-window mode sorts bytewise. Both give the vertices new numbers.
+// Three kinds of change alter what the library's numbers mean, and restart it from the current
+// events: a time with more decimal places than any before, a new id that the question excludes, and
+// a first id that is no integer, after which the tie rule of time-window mode sorts bytewise. All
+// give the vertices new numbers.
 #pragma once
 
 #include <cycle_enum/host/graph.hpp>
@@ -41,17 +42,19 @@ class LiveGraph {
   /// Deletions apply first. Returns false if the progress hook cancelled the batch. The graph is
   /// then as it was, and so it is after RefusedChange or any other exception.
   bool apply(std::span<const io::Change> batch);
-  /// The same in the present numbers of vertices and times, without self-loops. Throws
+  /// The same in the present numbers of vertices, times and kinds, without self-loops. Throws
   /// AbsentDeletion.
   bool apply(Changes changes);
 
   [[nodiscard]] const Histogram& histogram() const;
   [[nodiscard]] std::vector<Event> events() const;
   /// These hold until the next batch. Reading changes settles the time format of an empty graph.
-  [[nodiscard]] const io::VertexNames& names() const;
+  [[nodiscard]] const io::Legend& legend() const;
+  [[nodiscard]] const io::VertexNames& names() const { return legend().names; }
   [[nodiscard]] io::TimeFormat& time_format();
 
-  /// That of current(). Only the first call takes longer than a batch.
+  /// That of current(). Only the first call takes longer than a batch and, where rows order the
+  /// ties, the first after a deletion.
   [[nodiscard]] std::string fingerprint();
   /// The graph as it is now, built anew on the same backend, for any other question.
   [[nodiscard]] std::unique_ptr<Graph> current() const;
@@ -62,12 +65,11 @@ class LiveGraph {
   [[nodiscard]] bool timed() const { return question_.query.mode != Mode::simple; }
   [[nodiscard]] std::unique_ptr<State> start(const Graph& graph,
                                              const std::optional<Histogram>& known) const;
-  [[nodiscard]] std::unique_ptr<Graph> graph_of(std::span<const Event> events,
-                                                const io::TimeFormat& format) const;
   void refine_times(int places);
   Event to_event(const io::Change& change);
-  void add_opposites(Changes& changes) const;
-  bool apply_in_new_order(Changes changes);
+  bool translate_and_apply(std::span<const io::Change> batch);
+  bool apply_after_restart(std::span<const io::Change> batch,
+                           const std::optional<Histogram>& known);
 
   Question question_;
   Backend backend_;

@@ -8,25 +8,52 @@ namespace cycle_enum::host {
 UnknownVertex::UnknownVertex(const std::string& its_name)
     : std::out_of_range("the graph has no vertex " + io::excerpt(its_name)), name(its_name) {}
 
-std::vector<Vertex> find_vertices(const io::VertexNames& names,
-                                  std::span<const std::string> wanted) {
-  std::vector<Vertex> found;
+namespace {
+
+/// `found` and those of `wanted` that are vertices: ascending, and each once.
+std::vector<Vertex> with_known(std::vector<Vertex> found, const io::VertexNames& names,
+                               std::span<const std::string> wanted) {
   for (const std::string& name : wanted) {
-    const std::optional<Vertex> vertex = names.find(name);
-    if (!vertex) throw UnknownVertex(name);
-    found.push_back(*vertex);
+    if (const std::optional<Vertex> vertex = names.find(name)) found.push_back(*vertex);
   }
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;
 }
 
-Query to_query(const Question& question, const io::VertexNames& names,
-               const io::TimeFormat& times) {
+}  // namespace
+
+std::vector<std::string> unknown_among(const io::VertexNames& names,
+                                       std::span<const std::string> wanted) {
+  std::vector<std::string> unknown;
+  for (const std::string& name : wanted) {
+    if (!names.find(name)) unknown.push_back(name);
+  }
+  return unknown;
+}
+
+std::vector<Vertex> find_vertices(const io::VertexNames& names,
+                                  std::span<const std::string> wanted) {
+  if (const auto unknown = unknown_among(names, wanted); !unknown.empty())
+    throw UnknownVertex(unknown[0]);
+  return with_known({}, names, wanted);
+}
+
+Query to_query(const Question& question, const io::Legend& legend) {
+  const io::VertexNames& names = legend.names;
   Query query = question.query;
-  query.through = find_vertices(names, question.through);
-  const auto unit = question.time_unit.value_or(std::chrono::seconds(1));
-  query.window = question.window ? question.window->in_steps(unit, times.places) : unbounded_window;
+  query.through = with_known(find_vertices(names, question.through), names, question.watchlist);
+  query.exclude = with_known({}, names, question.exclude);
+  if (query.through.empty() && !question.watchlist.empty() && names.size() > 0) {
+    // An empty `through` would ask for every cycle. None passes through a vertex that is left out.
+    query.through = query.exclude = {0};
+  }
+  const auto in_steps = [&](const std::optional<io::SpanOfTime>& span) {
+    const auto unit = question.time_unit.value_or(std::chrono::seconds(1));
+    return span ? span->in_steps(unit, legend.time_format.places) : unbounded_window;
+  };
+  query.window = in_steps(question.window);
+  query.max_gap = in_steps(question.max_gap);
   return query;
 }
 

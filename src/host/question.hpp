@@ -1,8 +1,8 @@
 // A query in the input's own terms: vertices by name, and a window such as "7d".
 #pragma once
 
+#include <cycle_enum/io/edge_list.hpp>
 #include <cycle_enum/io/time/span_of_time.hpp>
-#include <cycle_enum/io/time/time_format.hpp>
 #include <cycle_enum/io/vertex_names.hpp>
 #include <cycle_enum/query.hpp>
 
@@ -16,13 +16,18 @@
 namespace cycle_enum::host {
 
 struct Question {
-  /// All but its `window` and `through`.
+  /// All but its `window`, `max_gap`, `through` and `exclude`.
   Query query = {};
   /// None is no bound.
   std::optional<io::SpanOfTime> window = {};
   /// What 1 means among numeric times. Without it they are seconds, unless they look otherwise.
   std::optional<std::chrono::nanoseconds> time_unit = {};
   std::vector<std::string> through = {};
+  /// More of those, which the graph need not have. If it has none, no cycle is wanted.
+  std::vector<std::string> watchlist = {};
+  /// Names that the graph lacks are passed over, until a change brings them.
+  std::vector<std::string> exclude = {};
+  std::optional<io::SpanOfTime> max_gap = {};
 };
 
 struct UnknownVertex : std::out_of_range {
@@ -34,7 +39,11 @@ struct UnknownVertex : std::out_of_range {
 std::vector<Vertex> find_vertices(const io::VertexNames& names,
                                   std::span<const std::string> wanted);
 
-/// For a graph with these names and times. Throws UnknownVertex.
-Query to_query(const Question& question, const io::VertexNames& names, const io::TimeFormat& times);
+/// Those of `wanted` that are no vertex.
+std::vector<std::string> unknown_among(const io::VertexNames& names,
+                                       std::span<const std::string> wanted);
+
+/// For a graph with this legend. Throws UnknownVertex.
+Query to_query(const Question& question, const io::Legend& legend);
 
 }  // namespace cycle_enum::host

@@ -23,31 +23,32 @@ RowCounts& RowCounts::operator+=(const RowCounts& later) {
   repeated_headers += later.repeated_headers;
   with_remarks += later.with_remarks;
   comments += later.comments;
+  has_rounded_amounts = has_rounded_amounts || later.has_rounded_amounts;
   return *this;
 }
 
 std::vector<Event> EdgeList::events() const {
   std::vector<Event> all(sources.size());
-  for (std::size_t i = 0; i < all.size(); ++i)
-    all[i] = {sources[i], targets[i], timed ? times[i] : 0};
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = event(i);
   return all;
 }
 
-EdgeList make_edge_list(std::span<const Event> events, const VertexNames& names, bool timed,
-                        const TimeFormat& time_format) {
+EdgeList make_edge_list(std::span<const Event> events, const Legend& legend) {
+  const VertexNames& names = legend.names;
   Numbering::Batch batch;
   for (Vertex v = 0; v < names.size(); ++v) batch.push_back(Id(names[v]));
   Numbering numbering;
   const std::vector<Numbering::Key> keys = numbering.add(std::move(batch));
 
   EdgeList list;
+  static_cast<Legend&>(list) = legend;
   list.names = numbering.finish();
-  list.timed = timed;
-  list.time_format = time_format;
   for (const Event& event : events) {
     list.sources.push_back(numbering.number(keys[static_cast<std::size_t>(event.source)]));
     list.targets.push_back(numbering.number(keys[static_cast<std::size_t>(event.target)]));
-    if (timed) list.times.push_back(event.time);
+    if (list.timed) list.times.push_back(event.time);
+    if (list.has_amounts) list.amounts.push_back(event.amount);
+    if (list.has_kinds) list.kinds.push_back(event.kind);
   }
   return list;
 }
@@ -65,6 +66,7 @@ std::string what_else_was_in_the_file(const EdgeList& list) {
   add(list.leading_lines - (list.header.empty() ? 0 : 1), "line above the rows",
       "lines above the rows");
   if (list.has_unread_columns) things.emplace_back("other columns");
+  if (counts.has_rounded_amounts) things.emplace_back("longest amounts' last digits");
   return fmt::to_string(fmt::join(things, ", "));
 }
 
@@ -91,7 +93,20 @@ std::optional<std::string> doubt_about(const VertexNames& names) {
   return std::nullopt;
 }
 
-std::string summarize(const EdgeList& list, std::int64_t edges) {
+std::int64_t count_tied_rows(const EdgeList& list, std::span<const Time> sorted_times) {
+  const std::size_t step = list.events_per_row();
+  std::int64_t tied = 0;
+  bool ties_with_last = false;
+  for (std::size_t i = 0; i < sorted_times.size(); i += step) {
+    const bool ties_with_next =
+        i + step < sorted_times.size() && sorted_times[i + step] == sorted_times[i];
+    tied += ties_with_last || ties_with_next ? 1 : 0;
+    ties_with_last = ties_with_next;
+  }
+  return tied;
+}
+
+std::string summarize(const EdgeList& list, std::int64_t edges, std::int64_t tied_rows) {
   const RowCounts& counts = list.counts;
   std::string line = "read " + counted(counts.rows, "row", "rows");
   if (list.leading_lines > 0) line += fmt::format(" from line {} on", list.leading_lines + 1);
@@ -114,6 +129,11 @@ std::string summarize(const EdgeList& list, std::int64_t edges) {
   }
   if (counts.comments > 0)
     line += ", " + counted(counts.comments, "comment", "comments") + " among the rows";
+  if (tied_rows > 0) {
+    const std::int64_t percent = (100 * tied_rows + counts.rows / 2) / counts.rows;
+    line += fmt::format("; {}% of the rows share a time (see --ties)",
+                        percent > 0 ? std::to_string(percent) : "under 1");
+  }
   return line;
 }
 

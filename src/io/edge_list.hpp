@@ -29,25 +29,42 @@ struct RowCounts {
   std::int64_t with_remarks = 0;
   /// Below the header or the first row.
   std::int64_t comments = 0;
+  /// An amount has more digits than a double holds.
+  bool has_rounded_amounts = false;
 
   /// `later` is of lines further down.
   RowCounts& operator+=(const RowCounts& later);
 };
 
-/// Events in the file's order, without self-loops. Vertices are numbered in their sort order.
-struct EdgeList {
-  Array<Vertex> sources;
-  Array<Vertex> targets;
-  /// Empty unless `timed`.
-  Array<Time> times;
-  /// Each event's line in the file, if that was asked for.
-  Array<std::int64_t> lines;
+/// Which columns the rows have, and the way from their numbers back to a file's text.
+struct Legend {
   VertexNames names;
+  /// The columns that make up one id (joined_id.hpp).
+  std::size_t id_parts = 1;
   bool timed = false;
   TimeFormat time_format;
+  bool has_amounts = false;
+  bool has_kinds = false;
+  /// The values of the column of kinds, by their numbers.
+  VertexNames kind_names;
+};
+
+/// Events in the file's order, without self-loops. Vertices are numbered in their sort order.
+struct EdgeList : Legend {
+  Array<Vertex> sources;
+  Array<Vertex> targets;
+  /// These three are empty unless the legend has them.
+  Array<Time> times;
+  Array<double> amounts;
+  Array<Index> kinds;
+  /// If they were asked for: each event's line in the file, and those of the rows that gave none.
+  Array<std::int64_t> lines;
+  std::vector<std::int64_t> lines_left_out;
   /// Each row gave two events, one each way.
   bool symmetric = false;
   bool has_unread_columns = false;
+  /// As the chain is in the ids chain+from and chain+to.
+  bool reads_a_column_twice = false;
   RowCounts counts;
   /// The skipped lines, titles, comments and header above the first row.
   std::int64_t leading_lines = 0;
@@ -56,15 +73,19 @@ struct EdgeList {
   /// What the header, or a comment in its place, calls the times.
   std::string time_column;
 
+  [[nodiscard]] std::size_t events_per_row() const { return symmetric ? 2 : 1; }
+  [[nodiscard]] Event event(std::size_t i) const {
+    return {sources[i], targets[i], timed ? times[i] : 0, has_amounts ? amounts[i] : 0,
+            has_kinds ? kinds[i] : 0};
+  }
   [[nodiscard]] std::vector<Event> events() const;
 };
 
 /// Reads `path`, or standard input for "-", on all threads. Throws FileError or UsageError.
 EdgeList read_edge_list(const std::string& path, const ReadOptions& options);
 
-/// The list that reading a file of these events would give. `names` may be in any order.
-EdgeList make_edge_list(std::span<const Event> events, const VertexNames& names, bool timed,
-                        const TimeFormat& time_format);
+/// The list that reading a file of these events would give. The legend's names may be in any order.
+EdgeList make_edge_list(std::span<const Event> events, const Legend& legend);
 
 /// What the file held besides the events and one header, as in "2 self-loops, other columns". A
 /// file that is written from the events would lose that. Empty if there is nothing.
@@ -73,7 +94,10 @@ std::string what_else_was_in_the_file(const EdgeList& list);
 /// A warning about ids that a data-frame library or a spreadsheet has probably spoiled.
 std::optional<std::string> doubt_about(const VertexNames& names);
 
+/// The rows that have the time of another. `sorted_times` are the list's.
+std::int64_t count_tied_rows(const EdgeList& list, std::span<const Time> sorted_times);
+
 /// One line on what was read.
-std::string summarize(const EdgeList& list, std::int64_t edges);
+std::string summarize(const EdgeList& list, std::int64_t edges, std::int64_t tied_rows = 0);
 
 }  // namespace cycle_enum::io

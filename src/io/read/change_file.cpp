@@ -1,9 +1,11 @@
+#include <cycle_enum/io/amount.hpp>
 #include <cycle_enum/io/read/change_file.hpp>
 #include <cycle_enum/io/read/column_names.hpp>
 #include <cycle_enum/io/read/sample.hpp>
 #include <cycle_enum/io/read/text_source.hpp>
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -31,14 +33,23 @@ Decimal parse_time(std::string_view text, TimeFormat& format) {
   return time;
 }
 
-Change to_change(const Record& record, char separator, TimeFormat* times) {
-  const bool has_sign = record[0] == "+" || record[0] == "-";
+[[noreturn]] void refuse_shape(bool timed, ChangeFields fields) {
+  throw BadValue(fmt::format(
+      "expected '+ SOURCE TARGET{0}{1}{2}', '- SOURCE TARGET{0}{1}{2}' or 'commit'",
+      timed ? " TIME" : "", fields.amount ? " AMOUNT" : "", fields.kind ? " KIND" : ""));
+}
+
+Change to_change(const Record& record, char separator, TimeFormat* times, ChangeFields fields) {
+  const std::size_t extras = (fields.amount ? 1 : 0) + (fields.kind ? 1 : 0);
   // Simple mode takes a timed mode's changes too, but a word there is part of an unquoted name.
-  const bool stray = times == nullptr && !record[3].empty() && !is_value(record[3]);
-  if (!has_sign || record[1].empty() || record[2].empty() || !record[4].empty() || stray) {
-    throw BadValue(times != nullptr
-                       ? "expected '+ SOURCE TARGET TIME', '- SOURCE TARGET TIME' or 'commit'"
-                       : "expected '+ SOURCE TARGET', '- SOURCE TARGET' or 'commit'");
+  const bool has_time = times != nullptr || !record[3 + extras].empty();
+  const bool stray = times == nullptr && has_time && !is_value(record[3]);
+  const std::size_t first_extra = has_time ? 4 : 3;
+  const std::size_t end = first_extra + extras;
+  const bool has_sign = record[0] == "+" || record[0] == "-";
+  if (!has_sign || record[1].empty() || record[2].empty() || !record[end].empty() || stray ||
+      (extras > 0 && record.fields.size() < end)) {
+    refuse_shape(times != nullptr, fields);
   }
   if (separator == blanks) {
     check_id_between_blanks(record, 1);
@@ -48,6 +59,8 @@ Change to_change(const Record& record, char separator, TimeFormat* times) {
           .source = std::string(record[1]),
           .target = std::string(record[2]),
           .time = times != nullptr ? parse_time(record[3], *times) : Decimal(),
+          .amount = fields.amount ? parse_amount(record[first_extra]) : 0,
+          .kind = std::string(fields.kind ? record[end - 1] : ""),
           .line = record.line,
           .text = std::string(record.text)};
 }
@@ -94,7 +107,7 @@ bool ChangeFile::next_line(std::string& line) {
   return !completes_crlf || next_line(line);
 }
 
-std::optional<Batch> ChangeFile::next(TimeFormat* times) {
+std::optional<Batch> ChangeFile::next(TimeFormat* times, ChangeFields fields) {
   Batch batch;
   bool committed = false;
   Record record;
@@ -110,7 +123,7 @@ std::optional<Batch> ChangeFile::next(TimeFormat* times) {
         throw BadValue("changes must be UTF-8 text, whatever the graph's --encoding");
       committed =
           normalized(record[0]) == "commit" && (record[1].empty() || record[1].starts_with('#'));
-      if (!committed) batch.changes.push_back(to_change(record, separator, times));
+      if (!committed) batch.changes.push_back(to_change(record, separator, times, fields));
     } catch (const BadValue& error) {
       if (!batch.error) batch.error = error_at(name_, line_, record.text, error.what()).what();
     }

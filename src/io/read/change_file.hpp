@@ -18,6 +18,8 @@ struct Change {
   std::string source;
   std::string target;
   Decimal time = {};
+  double amount = 0;
+  std::string kind = {};
   /// For messages.
   std::int64_t line = 0;
   std::string text = {};
@@ -27,6 +29,12 @@ struct Batch {
   std::vector<Change> changes;
   /// The message for the first line that is no change. Such a batch must not be applied.
   std::optional<std::string> error = {};
+};
+
+/// What a change has after its ends and its time, in this order.
+struct ChangeFields {
+  bool amount = false;
+  bool kind = false;
 };
 
 class ChangeFile {
@@ -39,7 +47,7 @@ class ChangeFile {
   ~ChangeFile();
 
   /// Nothing at the end. Input without any change is one empty batch. Null `times` ignores them.
-  std::optional<Batch> next(TimeFormat* times);
+  std::optional<Batch> next(TimeFormat* times, ChangeFields fields = {});
   [[nodiscard]] const std::string& name() const { return name_; }
 
  private:

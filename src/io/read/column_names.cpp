@@ -1,4 +1,5 @@
 #include <cycle_enum/io/read/column_names.hpp>
+#include <cycle_enum/io/read/records.hpp>
 
 #include <algorithm>
 #include <cctype>
@@ -133,6 +134,24 @@ std::vector<std::size_t> columns_named(std::span<const std::string_view> header,
   if (!exact.empty()) return exact;
   const std::string wanted = normalized(name);
   return columns_where(header, [&](std::string_view other) { return normalized(other) == wanted; });
+}
+
+std::vector<std::string> split_at_plus(std::string_view names) {
+  std::vector<std::string> parts;
+  for (std::size_t begin = 0; begin <= names.size();) {
+    const std::size_t end = std::min(names.find('+', begin), names.size());
+    parts.emplace_back(trimmed(names.substr(begin, end - begin)));
+    begin = end + 1;
+  }
+  return parts;
+}
+
+std::vector<std::string> parts_of(std::span<const std::string_view> header,
+                                  const std::string& names) {
+  const bool is_one = std::ranges::any_of(columns_named(header, names), [&](std::size_t column) {
+    return header[column].find('+') != std::string_view::npos;
+  });
+  return is_one ? std::vector{names} : split_at_plus(names);
 }
 
 }  // namespace cycle_enum::io

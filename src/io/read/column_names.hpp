@@ -27,4 +27,10 @@ std::vector<std::pair<std::size_t, std::size_t>> paired_columns(
 std::vector<std::size_t> columns_named(std::span<const std::string_view> header,
                                        std::string_view name);
 
+/// What stands between the plus signs of "bank+account".
+std::vector<std::string> split_at_plus(std::string_view names);
+/// The same, unless the header has one column of that name.
+std::vector<std::string> parts_of(std::span<const std::string_view> header,
+                                  const std::string& names);
+
 }  // namespace cycle_enum::io

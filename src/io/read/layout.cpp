@@ -19,8 +19,17 @@ constexpr std::size_t most_comments = 10;
 
 std::optional<std::size_t> column_number(std::string_view text) { return plain_integer(text); }
 
-std::vector<std::string> names_among(std::vector<std::string> columns) {
-  std::erase_if(columns, [](const std::string& name) { return column_number(name).has_value(); });
+/// The columns that the options give by name.
+std::vector<std::string> names_among(const ReadOptions& options) {
+  std::vector<std::string> columns = options.columns;
+  for (const std::string& column : {options.amount, options.kind}) {
+    if (!column.empty()) columns.push_back(column);
+  }
+  std::erase_if(columns, [](const std::string& name) {
+    return std::ranges::all_of(split_at_plus(name), [](const std::string& part) {
+      return column_number(part).has_value();
+    });
+  });
   return columns;
 }
 
@@ -41,7 +50,7 @@ class LayoutFinder {
       : beginning_(beginning),
         file_(file),
         options_(options),
-        names_(names_among(options.columns)),
+        names_(names_among(options)),
         banner_(find_banner(beginning)),
         layout_{.separator = choose_separator(),
                 .separator_is_given = !options.separator.empty(),
@@ -55,8 +64,7 @@ class LayoutFinder {
     if (banner_ == Banner::matrix_market) return matrix_market();
     if (top_.rows.empty()) {
       // Only rows of empty fields, or one that cannot be split, came before whatever may follow.
-      if (options_.times) layout_.time = 2;
-      return layout_;
+      return without_rows();
     }
     find_header();
     choose_columns();
@@ -95,6 +103,14 @@ class LayoutFinder {
                     why, options_.times ? ",TIME" : "", columns()));
   }
 
+  Layout without_rows() {
+    std::size_t next = 2;
+    if (options_.times) layout_.time = next++;
+    if (!options_.amount.empty()) layout_.amount = next++;
+    if (!options_.kind.empty()) layout_.kind = next;
+    return layout_;
+  }
+
   Layout matrix_market() {
     if (options_.times) refuse_timed_mode("a matrix's values are not times");
     if (!options_.columns.empty())
@@ -102,6 +118,10 @@ class LayoutFinder {
     layout_.basis = Basis::file;
     layout_.first_data_line = top_.rows[0].line + 1;
     if (top_.rows.size() > 1) layout_.width = std::max<std::size_t>(top_.rows[1].fields.size(), 2);
+    data_.emplace(beginning_.from(layout_.first_data_line), layout_.separator);
+    if (data_->rows.empty()) return without_rows();
+    take_amount_and_kind();
+    refuse_overlaps();
     return layout_;
   }
 
@@ -193,6 +213,7 @@ class LayoutFinder {
 
   void choose_columns() {
     layout_.ragged = banner_ == Banner::konect;
+    take_amount_and_kind();
     if (!options_.columns.empty()) {
       layout_.basis = Basis::user;
       take_given_columns();
@@ -203,26 +224,66 @@ class LayoutFinder {
       if (banner_ == Banner::konect) layout_.basis = Basis::file;
       if (options_.times) take_time_by_position();
     }
+    refuse_overlaps();
   }
 
-  std::size_t given_column(const std::string& name) const {
+  void take_amount_and_kind() {
+    if (!options_.amount.empty()) layout_.amount = given_column(options_.amount, "--amount");
+    if (!options_.kind.empty()) layout_.kind = given_column(options_.kind, "--same");
+  }
+
+  [[nodiscard]] bool is_amount_or_kind(std::size_t column) const {
+    return column == layout_.amount || column == layout_.kind;
+  }
+
+  /// Only the parts of ids may be shared: with each other, and with the kind.
+  void refuse_overlaps() const {
+    const std::vector<std::size_t> read = layout_.columns_read();
+    const auto refuse = [&](std::string_view flag, std::size_t column) {
+      throw UsageError(
+          fmt::format("{}: column {} is already read as an end, the time or the amount; choose "
+                      "another, or say with --columns which those are. {}",
+                      flag, column + 1, columns()));
+    };
+    if (layout_.kind && (layout_.is_id(*layout_.kind) || layout_.kind == layout_.time ||
+                         layout_.kind == layout_.amount))
+      refuse("--same", *layout_.kind);
+    if (layout_.amount && std::ranges::count(read, *layout_.amount) > 1)
+      refuse("--amount", *layout_.amount);
+  }
+
+  std::size_t given_column(const std::string& name, std::string_view flag = "--columns") const {
     if (const auto number = column_number(name)) {
       if (*number >= 1 && *number <= layout_.width) return *number - 1;
     } else if (header_) {
       const auto found = columns_named(header_->fields, name);
       if (found.size() == 1) return found[0];
       if (found.size() > 1) {
-        throw UsageError(fmt::format("--columns: {} has several columns {}; give a number. {}",
+        throw UsageError(fmt::format("{}: {} has several columns {}; give a number. {}", flag,
                                      file_, excerpt(name), columns()));
       }
     }
     throw UsageError(
-        fmt::format("--columns: {} has no column {}. {}", file_, excerpt(name), columns()));
+        fmt::format("{}: {} has no column {}. {}", flag, file_, excerpt(name), columns()));
+  }
+
+  [[nodiscard]] std::vector<std::size_t> given_parts(const std::string& names) const {
+    std::vector<std::size_t> parts;
+    for (const std::string& name :
+         header_ ? parts_of(header_->fields, names) : split_at_plus(names))
+      parts.push_back(given_column(name));
+    return parts;
   }
 
   void take_given_columns() {
-    layout_.source = given_column(options_.columns.at(0));
-    layout_.target = given_column(options_.columns.at(1));
+    const std::vector<std::size_t> source = given_parts(options_.columns.at(0));
+    const std::vector<std::size_t> target = given_parts(options_.columns.at(1));
+    if (source.size() != target.size())
+      throw UsageError("--columns: give the source and the target as many columns, as in 2+3,4+5");
+    layout_.source = source.back();
+    layout_.target = target.back();
+    if (source.size() > 1)
+      std::tie(layout_.source_parts, layout_.target_parts) = std::tie(source, target);
     // Between blanks, a last column of prose has any number of words. But if the header is the one
     // that lacks a field, its names stand above the wrong columns.
     const bool header_is_short =
@@ -237,15 +298,18 @@ class LayoutFinder {
       layout_.time = named_column(Role::time, "time");
     else if (options_.times)
       throw UsageError("a timed mode needs --columns SOURCE,TARGET,TIME");
-    if (layout_.source == layout_.target || layout_.time == layout_.source ||
-        layout_.time == layout_.target) {
+    if (source == target || (layout_.time && std::ranges::count(source, *layout_.time) +
+                                                     std::ranges::count(target, *layout_.time) >
+                                                 0)) {
       throw UsageError("--columns names the same column twice");
     }
     if (!options_.times) layout_.time.reset();
   }
 
   std::size_t named_column(Role role, std::string_view what) const {
-    const auto columns = columns_with_role(header_->fields, role);
+    auto columns = columns_with_role(header_->fields, role);
+    if (columns.size() > 1)
+      std::erase_if(columns, [&](std::size_t column) { return is_amount_or_kind(column); });
     if (columns.empty())
       ask_for_columns(fmt::format("no column has a usual name for the {}", what));
     if (columns.size() > 1) ask_for_columns(fmt::format("several columns could be the {}", what));
@@ -292,8 +356,14 @@ class LayoutFinder {
     const bool konect = banner_ == Banner::konect;
     if (width == 2) refuse_timed_mode("its rows have two columns");
     if (konect && width == 3) refuse_timed_mode("in a KONECT file the third column is a weight");
-    if (!konect && width > 3) ask_for_columns("there is no header to say which column is the time");
-    layout_.time = konect ? 3 : 2;
+    std::vector<std::size_t> left;
+    for (std::size_t column = 2; column < width; ++column) {
+      if (!is_amount_or_kind(column)) left.push_back(column);
+    }
+    if (!konect && left.size() > 1)
+      ask_for_columns("there is no header to say which column is the time");
+    if (left.empty()) refuse_timed_mode("--amount and --same leave no column for them");
+    layout_.time = konect ? 3 : left[0];
   }
 
   /// The first time says whether times are dates. A day past the 12th settles their order.
@@ -340,6 +410,16 @@ class LayoutFinder {
 };
 
 }  // namespace
+
+std::vector<std::size_t> Layout::columns_read() const {
+  std::vector<std::size_t> columns = joins_ids() ? source_parts : std::vector{source, target};
+  columns.insert(columns.end(), target_parts.begin(), target_parts.end());
+  for (const std::optional<std::size_t> column : {time, amount, kind}) {
+    if (column) columns.push_back(*column);
+  }
+  std::ranges::sort(columns);
+  return columns;
+}
 
 Layout find_layout(Lines beginning, const std::string& file, const ReadOptions& options) {
   Layout layout = LayoutFinder(beginning, file, options).find();

@@ -51,6 +51,11 @@ struct Layout {
   std::size_t source = 0;
   std::size_t target = 1;
   std::optional<std::size_t> time = {};
+  std::optional<std::size_t> amount = {};
+  std::optional<std::size_t> kind = {};
+  /// Empty unless an id is several columns. `source` and `target` are then the last of these.
+  std::vector<std::size_t> source_parts = {};
+  std::vector<std::size_t> target_parts = {};
   /// The fields of the header or the first row. More than that are an error, unless `ragged`.
   std::size_t width = 2;
   bool ragged = false;
@@ -65,8 +70,11 @@ struct Layout {
   std::optional<std::int64_t> matrix_order = {};
 
   [[nodiscard]] bool is_id(std::size_t column) const {
-    return column == source || column == target;
+    return !joins_ids() && (column == source || column == target);
   }
+  [[nodiscard]] bool joins_ids() const { return !source_parts.empty(); }
+  /// Ascending. A column that is read for two ends or purposes is there twice.
+  [[nodiscard]] std::vector<std::size_t> columns_read() const;
 };
 
 /// Throws where the layout of `file` is ambiguous, or lacks a wanted time.

@@ -15,6 +15,7 @@
 #include <deque>
 #include <exception>
 #include <mutex>
+#include <set>
 
 namespace cycle_enum::io {
 namespace {
@@ -52,7 +53,13 @@ class Reader {
                  [this](std::size_t) { parse_chunks(); });
     EdgeList list;
     list.timed = options_.times;
-    list.has_unread_columns = layout_.width > (options_.times ? 3 : 2);
+    list.has_amounts = layout_.amount.has_value();
+    list.has_kinds = layout_.kind.has_value();
+    list.id_parts = std::max<std::size_t>(layout_.source_parts.size(), 1);
+    const std::vector<std::size_t> columns = layout_.columns_read();
+    const std::size_t distinct = std::set(columns.begin(), columns.end()).size();
+    list.has_unread_columns = layout_.width > distinct;
+    list.reads_a_column_twice = columns.size() > distinct;
     list.symmetric = layout_.symmetric;
     list.time_format = layout_.time_format;
     list.leading_lines = layout_.first_data_line - 1;
@@ -62,13 +69,16 @@ class Reader {
     for (const Piece& piece : pieces_) {
       if (piece.error) std::rethrow_exception(piece.error);
       list.counts += piece.rows.counts;
+      list.lines_left_out.insert(list.lines_left_out.end(), piece.rows.lines_left_out.begin(),
+                                 piece.rows.lines_left_out.end());
       comments.insert(comments.end(), piece.rows.comments.begin(), piece.rows.comments.end());
       if (piece.rows.time_format.places > list.time_format.places) {
         list.time_format = piece.rows.time_format;
         finest_line_ = piece.rows.finest_line;
       }
     }
-    list.names = numbering_.finish();
+    list.names = numberings_.vertices.finish();
+    list.kind_names = numberings_.kinds.finish();
     join_pieces(list);
     verify(list, layout_, beginning_.view(), comments, source_.name());
     return list;
@@ -90,7 +100,7 @@ class Reader {
       try {
         if (!source_.next(chunk, layout_.separator)) return pieces_.pop_back();
         lock.unlock();
-        piece.rows = parse_rows(chunk, layout_, source_.name(), options_.lines, numbering_);
+        piece.rows = parse_rows(chunk, layout_, source_.name(), options_.lines, numberings_);
         lock.lock();
         events_ += piece.rows.ends.size() / 2 * events_per_row();
         if (events_ > std::size_t{max_events}) {
@@ -108,6 +118,8 @@ class Reader {
     list.sources.resize(events_);
     list.targets.resize(events_);
     list.times.resize(options_.times ? events_ : 0);
+    list.amounts.resize(list.has_amounts ? events_ : 0);
+    list.kinds.resize(list.has_kinds ? events_ : 0);
     list.lines.resize(options_.lines ? events_ : 0);
     std::vector<std::size_t> offsets = {0};
     for (const Piece& piece : pieces_) {
@@ -124,9 +136,13 @@ class Reader {
       throw FileError(fmt::format("{}, line {}: {}", source_.name(), finest_line_, error.what()));
     }
     const std::size_t copies = events_per_row();
+    for (std::size_t i = 0; i < rows.amounts.size() * copies; ++i)
+      list.amounts[at + i] = rows.amounts[i / copies];
+    for (std::size_t i = 0; i < rows.kinds.size() * copies; ++i)
+      list.kinds[at + i] = numberings_.kinds.number(rows.kinds[i / copies]);
     for (std::size_t row = 0; row < rows.ends.size() / 2; ++row) {
-      Vertex source = numbering_.number(rows.ends[2 * row]);
-      Vertex target = numbering_.number(rows.ends[2 * row + 1]);
+      Vertex source = numberings_.vertices.number(rows.ends[2 * row]);
+      Vertex target = numberings_.vertices.number(rows.ends[2 * row + 1]);
       for (std::size_t copy = 0; copy < copies; ++copy, ++at, std::swap(source, target)) {
         list.sources[at] = source;
         list.targets[at] = target;
@@ -140,7 +156,7 @@ class Reader {
   TextSource source_;
   Chunk beginning_;
   Layout layout_;
-  Numbering numbering_;
+  Numberings numberings_;
   /// The line of the time with the most decimal places.
   std::int64_t finest_line_ = 0;
 

@@ -17,8 +17,12 @@ struct ReadOptions {
   /// Keep each event's line number.
   bool lines = false;
   bool undirected = false;
-  /// Source, target and perhaps time, by name or by number from 1. Empty: find them.
+  /// Source, target and perhaps time, by name or by number from 1. Empty: find them. The ends may
+  /// be several columns each, as in "2+3".
   std::vector<std::string> columns = {};
+  /// The columns of the amounts and of the kinds, likewise. Empty: they are not read.
+  std::string amount = {};
+  std::string kind = {};
   /// What stands between fields; a space means any run of spaces and tabs. Empty: find it.
   std::string separator = {};
   /// Lines at the top of the file that are not looked at.

@@ -104,10 +104,10 @@ class RecordReader {
   bool next_numbers(std::span<ShortNumber> numbers, Record& record);
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
-
- private:
   /// A copy that lives as long as the reader.
   std::string_view keep(std::string_view text);
+
+ private:
   std::string_view take_line();
   [[nodiscard]] bool is_comment(std::string_view line) const;
   [[nodiscard]] std::size_t find_separator(std::string_view line) const;

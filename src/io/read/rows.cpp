@@ -1,4 +1,6 @@
+#include <cycle_enum/io/amount.hpp>
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/joined_id.hpp>
 #include <cycle_enum/io/read/rows.hpp>
 #include <cycle_enum/io/read/sample.hpp>
 
@@ -8,6 +10,9 @@
 
 namespace cycle_enum::io {
 namespace {
+
+/// A double holds any 15 digits.
+constexpr std::int64_t surely_exact_below = 1'000'000'000'000'000;
 
 class RowParser {
  public:
@@ -21,11 +26,11 @@ class RowParser {
     if (layout.time) rows_.times.reserve(chunk.lines);
   }
 
-  Rows parse(const std::string& file, Numbering& numbering) {
-    std::vector<ShortNumber> numbers(std::max(
-        {layout_.width, layout_.time.value_or(0) + 1, layout_.source + 1, layout_.target + 1}));
+  Rows parse(const std::string& file, Numberings& numberings) {
+    std::vector<ShortNumber> numbers(std::max(layout_.width, layout_.columns_read().back() + 1));
     numbers[layout_.source].is_id = numbers[layout_.target].is_id = true;
-    const bool may_be_numbers = !layout_.time_format.dates;
+    if (layout_.kind) numbers[*layout_.kind].is_id = true;
+    const bool may_be_numbers = !layout_.time_format.dates && !layout_.joins_ids();
     try {
       while (true) {
         if (may_be_numbers && reader_.next_numbers(numbers, record_))
@@ -38,8 +43,9 @@ class RowParser {
     } catch (const BadValue& error) {
       throw error_at(file, record_.line, record_.text, error.what());
     }
-    rows_.ends = numbering.add(std::move(ends_));
-    numbering.add(std::move(loop_ends_));
+    rows_.ends = numberings.vertices.add(std::move(ends_));
+    numberings.vertices.add(std::move(loop_ends_));
+    rows_.kinds = numberings.kinds.add(std::move(kinds_));
     return std::move(rows_);
   }
 
@@ -55,21 +61,23 @@ class RowParser {
     return Id(static_cast<std::int64_t>(index.digits));
   }
 
-  [[gnu::always_inline]] void add_row(const Id& source, const Id& target, const Decimal& time) {
+  /// These return whether the row gave an event.
+  [[gnu::always_inline]] bool add_row(const Id& source, const Id& target, const Decimal& time) {
     if (layout_.matrix_order) return add_event(matrix_index(source), matrix_index(target), time);
-    add_event(source, target, time);
+    return add_event(source, target, time);
   }
 
-  [[gnu::always_inline]] void add_event(const Id& source, const Id& target, const Decimal& time) {
+  [[gnu::always_inline]] bool add_event(const Id& source, const Id& target, const Decimal& time) {
     if (source == target) {
       loop_ends_.push_back(source);
       ++rows_.counts.self_loops;
-      return;
+      if (keep_lines_) rows_.lines_left_out.push_back(record_.line);
+      return false;
     }
     ends_.push_back(source);
     ends_.push_back(target);
     if (keep_lines_) rows_.lines.push_back(record_.line);
-    if (!layout_.time) return;
+    if (!layout_.time) return true;
     if (time.places > rows_.time_format.places) {
       rows_.finest_line = record_.line;
       rows_.time_format.refine(time.places, rows_.times);
@@ -77,13 +85,26 @@ class RowParser {
     const bool fits_as_it_is =
         time.places == rows_.time_format.places && Time(time.digits) == time.digits;
     rows_.times.push_back(fits_as_it_is ? Time(time.digits) : rows_.time_format.to_time(time));
+    return true;
   }
 
   void add_numbers(std::span<const ShortNumber> numbers) {
     ++rows_.counts.rows;
     const ShortNumber& time = numbers[layout_.time.value_or(0)];
-    add_row(Id(numbers[layout_.source].digits), Id(numbers[layout_.target].digits),
-            {time.digits, time.places});
+    const bool is_event = add_row(Id(numbers[layout_.source].digits),
+                                  Id(numbers[layout_.target].digits), {time.digits, time.places});
+    if (layout_.amount) {
+      const Decimal written{numbers[*layout_.amount].digits, numbers[*layout_.amount].places};
+      const double amount = to_amount(written);
+      if (written.digits >= surely_exact_below) note_rounding(to_string(written), amount);
+      if (is_event) rows_.amounts.push_back(amount);
+    }
+    if (layout_.kind && is_event) kinds_.push_back(Id(numbers[*layout_.kind].digits));
+  }
+
+  void note_rounding(std::string_view text, double amount) {
+    bool& noted = rows_.counts.has_rounded_amounts;
+    noted = noted || was_rounded(text, amount);
   }
 
   [[noreturn]] void refuse_width(std::string_view advice) const {
@@ -110,7 +131,8 @@ class RowParser {
           layout_.header ? "" : "; write an adjacency list as a row for each edge"));
     }
     // Between blanks no field can be empty, so in a short row all but the first may have moved.
-    if (layout_.separator.is(blanks) && layout_.source + layout_.target > 1)
+    if (layout_.separator.is(blanks) && (layout_.source + layout_.target > 1 || layout_.kind ||
+                                         (layout_.amount && *layout_.amount < fields.size())))
       refuse_width("Separate the fields with tabs or commas");
     for (const std::size_t column : {layout_.source, layout_.target}) {
       if (!record_.is_quoted(column) && !layout_.separator_is_given &&
@@ -158,14 +180,35 @@ class RowParser {
     if (record_.fields.size() < layout_.width) check_short_row();
     if ((record_.fields.size() > layout_.width && check_long_row()) || record_.has_remark)
       ++counts.with_remarks;
-    const std::string_view source = record_[layout_.source];
-    const std::string_view target = record_[layout_.target];
+    const bool joins = layout_.joins_ids();
+    const std::string_view source = joins ? joined(layout_.source_parts) : record_[layout_.source];
+    const std::string_view target = joins ? joined(layout_.target_parts) : record_[layout_.target];
     if (source.empty() || target.empty()) {
       if (counts.without_an_end++ == 0) counts.first_line_without_an_end = record_.line;
+      if (keep_lines_) rows_.lines_left_out.push_back(record_.line);
       return;
     }
     if (layout_.separator.is(blanks) && !layout_.separator_is_given) check_ids();
-    add_row(Id(source), Id(target), layout_.time ? parse_time(record_[*layout_.time]) : Decimal());
+    const bool is_event = add_row(Id(source), Id(target),
+                                  layout_.time ? parse_time(record_[*layout_.time]) : Decimal());
+    if (layout_.amount) {
+      const double amount = parse_amount(record_[*layout_.amount]);
+      note_rounding(record_[*layout_.amount], amount);
+      if (is_event) rows_.amounts.push_back(amount);
+    }
+    // An empty field is a kind like any other, but its text must be somewhere.
+    if (layout_.kind && is_event)
+      kinds_.push_back(Id(record_[*layout_.kind].empty() ? "" : record_[*layout_.kind]));
+  }
+
+  /// Empty if a part is: all accounts without a number would otherwise be one vertex for each bank.
+  std::string_view joined(std::span<const std::size_t> parts) {
+    id_.clear();
+    for (const std::size_t column : parts) {
+      if (record_[column].empty()) return {};
+      append_id_part(id_, record_[column]);
+    }
+    return reader_.keep(id_);
   }
 
   [[nodiscard]] Decimal parse_time(std::string_view text) const {
@@ -192,13 +235,15 @@ class RowParser {
   Numbering::Batch ends_;
   /// A self-loop is no event, but its id is a vertex.
   Numbering::Batch loop_ends_;
+  Numbering::Batch kinds_;
+  std::string id_;
 };
 
 }  // namespace
 
 Rows parse_rows(const Chunk& chunk, const Layout& layout, const std::string& file, bool keep_lines,
-                Numbering& numbering) {
-  return RowParser(chunk, layout, keep_lines).parse(file, numbering);
+                Numberings& numberings) {
+  return RowParser(chunk, layout, keep_lines).parse(file, numberings);
 }
 
 }  // namespace cycle_enum::io

@@ -17,7 +17,10 @@ struct Rows {
   /// A source and a target for each event.
   std::vector<Numbering::Key> ends;
   std::vector<Time> times;
+  std::vector<double> amounts;
+  std::vector<Numbering::Key> kinds;
   std::vector<std::int64_t> lines;
+  std::vector<std::int64_t> lines_left_out;
   /// With the decimal places that this chunk needs, and the first line that needs them.
   TimeFormat time_format;
   std::int64_t finest_line = 0;
@@ -25,8 +28,14 @@ struct Rows {
   std::vector<RowLikeComment> comments;
 };
 
+/// What the threads of one file share.
+struct Numberings {
+  Numbering vertices;
+  Numbering kinds;
+};
+
 /// Throws FileError at the first bad row.
 Rows parse_rows(const Chunk& chunk, const Layout& layout, const std::string& file, bool keep_lines,
-                Numbering& numbering);
+                Numberings& numberings);
 
 }  // namespace cycle_enum::io

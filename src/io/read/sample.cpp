@@ -1,4 +1,5 @@
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/numbering.hpp>
 #include <cycle_enum/io/read/column_names.hpp>
 #include <cycle_enum/io/read/overlap.hpp>
 #include <cycle_enum/io/read/sample.hpp>
@@ -65,8 +66,12 @@ bool has_names(std::span<const std::string_view> fields, std::span<const std::st
             !columns_with_role(fields, Role::target).empty()) ||
            !paired_columns(fields).empty();
   }
-  return std::ranges::none_of(
-      names, [&](const auto& name) { return columns_named(fields, name).empty(); });
+  const auto is_there = [&](const std::string& part) {
+    return plain_integer(part) || !columns_named(fields, part).empty();
+  };
+  return std::ranges::all_of(names, [&](const std::string& name) {
+    return std::ranges::all_of(parts_of(fields, name), is_there);
+  });
 }
 
 std::string list_columns(const Record& row) {

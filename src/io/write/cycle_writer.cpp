@@ -1,4 +1,4 @@
-#include <cycle_enum/io/parallel.hpp>
+#include <cycle_enum/io/amount.hpp>
 #include <cycle_enum/io/write/cycle_writer.hpp>
 
 #include <fmt/format.h>
@@ -51,9 +51,10 @@ CycleWriter::CycleWriter(Output& output, Format format, const EdgeList& list,
       names_(quote_all(list.names, format)),
       quote_times_(format == Format::json &&
                    (list.time_format.dates || !std::ranges::all_of(list.times, fits_a_double))),
-      texts_(4 * static_cast<std::size_t>(thread_count())) {
-  if (format == Format::csv)
-    output.write(fmt::format("cycle,length,hop,source,target{}\n", list.timed ? ",time,row" : ""));
+      slices_(output, cycles_per_slice) {
+  if (format != Format::csv) return;
+  output.write(fmt::format("cycle,length,hop,source,target{}{}\n", list.timed ? ",time,row" : "",
+                           list.timed && list.has_amounts ? ",amount" : ""));
 }
 
 void CycleWriter::append_times(std::string& text, const Hops& hops,
@@ -74,12 +75,21 @@ void CycleWriter::append_lines(std::string& text, const Hops& hops,
   }
 }
 
+void CycleWriter::append_amounts(std::string& text, const Hops& hops,
+                                 std::string_view separator) const {
+  for (int hop = 0; hop < hops.size(); ++hop) {
+    if (hop > 0) text += separator;
+    append_amount(text, list_.amounts[hops.row(hop)]);
+  }
+}
+
 void CycleWriter::append_text(std::string& text, const Hops& hops) const {
   for (int hop = 0; hop < hops.size(); ++hop) text.append(names_[hops.source(hop)]).append(" -> ");
   text += names_[hops.source(0)];
   if (list_.timed) {
     append_times(text += " | times ", hops, " ");
     append_lines(text += " | rows ", hops, " ");
+    if (list_.has_amounts) append_amounts(text += " | amounts ", hops, " ");
   }
   text += '\n';
 }
@@ -96,6 +106,7 @@ void CycleWriter::append_csv(std::string& text, const Hops& hops, std::uint64_t 
     if (list_.timed) {
       list_.time_format.append(text += ',', list_.times[hops.row(hop)]);
       append_number(text += ',', list_.lines[hops.row(hop)]);
+      if (list_.has_amounts) append_amount(text += ',', list_.amounts[hops.row(hop)]);
     }
     text += '\n';
   }
@@ -111,6 +122,7 @@ void CycleWriter::append_json(std::string& text, const Hops& hops) const {
   if (list_.timed) {
     append_times(text += R"(],"times":[)", hops, ",");
     append_lines(text += R"(],"rows":[)", hops, ",");
+    if (list_.has_amounts) append_amounts(text += R"(],"amounts":[)", hops, ",");
   }
   text += "]}\n";
 }
@@ -128,26 +140,15 @@ void CycleWriter::write(const CycleBlock& block) {
     written_ += cycles;
     return;
   }
-  for (std::size_t first = 0; first < cycles; first += texts_.size() * cycles_per_slice) {
-    const std::size_t slices = std::min(texts_.size(), (cycles - first - 1) / cycles_per_slice + 1);
-    parallel_for(slices, [&](std::size_t slice) {
-      // Neighbouring strings share a cache line, so each thread works on its own.
-      std::string text = std::move(texts_[slice]);
-      text.clear();
-      const std::size_t begin = first + slice * cycles_per_slice;
-      for (std::size_t cycle = begin; cycle < std::min(cycles, begin + cycles_per_slice); ++cycle) {
-        const Hops hops(block, cycle);
-        if (format_ == Format::text)
-          append_text(text, hops);
-        else if (format_ == Format::csv)
-          append_csv(text, hops, written_ + cycle + 1);
-        else
-          append_json(text, hops);
-      }
-      texts_[slice] = std::move(text);
-    });
-    for (std::size_t slice = 0; slice < slices; ++slice) output_.write(texts_[slice]);
-  }
+  slices_.write(cycles, [&](std::string& text, std::size_t cycle) {
+    const Hops hops(block, cycle);
+    if (format_ == Format::text)
+      append_text(text, hops);
+    else if (format_ == Format::csv)
+      append_csv(text, hops, written_ + cycle + 1);
+    else
+      append_json(text, hops);
+  });
   written_ += cycles;
 }
 
@@ -175,7 +176,8 @@ void CycleWriter::draw() {
     previous = source;
     text += fmt::format("  v{} -> v{}", source, target);
     if (list_.timed) {
-      text += fmt::format(R"( [label=" {}\nrow {}"])",
+      text += fmt::format(R"( [label=" {}{}\nrow {}"])",
+                          list_.has_amounts ? amount_to_string(list_.amounts[row]) + "\\n" : "",
                           list_.time_format.to_string(list_.times[row]), list_.lines[row]);
     }
     output_.drain_if_large(text += ";\n");

@@ -1,10 +1,11 @@
-// Writes listed cycles with the file's own names, times and line numbers, in bounded memory.
+// Writes listed cycles with the file's own names, times, lines and amounts, in bounded memory.
 #pragma once
 
 #include <cycle_enum/cycle_record.hpp>
 #include <cycle_enum/io/edge_list.hpp>
 #include <cycle_enum/io/write/output.hpp>
 #include <cycle_enum/io/write/quote.hpp>
+#include <cycle_enum/io/write/slice_writer.hpp>
 
 #include <cstdint>
 #include <span>
@@ -41,6 +42,7 @@ class CycleWriter {
   void append_json(std::string& text, const Hops& hops) const;
   void append_times(std::string& text, const Hops& hops, std::string_view separator) const;
   void append_lines(std::string& text, const Hops& hops, std::string_view separator) const;
+  void append_amounts(std::string& text, const Hops& hops, std::string_view separator) const;
   void settle_arrows();
   void draw();
 
@@ -51,8 +53,7 @@ class CycleWriter {
   StringTable names_;
   bool quote_times_ = false;
   std::uint64_t written_ = 0;
-  /// One for each slice of a block that a thread formats.
-  std::vector<std::string> texts_;
+  SliceWriter slices_;
   /// DOT draws each edge, or each event, once: source, target and place in the list.
   std::vector<std::tuple<Vertex, Vertex, std::size_t>> arrows_;
   /// So many of them, at the front, are sorted and without repeats.

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 namespace cycle_enum::io {
 namespace {
 
@@ -13,34 +15,45 @@ std::uint64_t hash_of(std::string_view name) {
   return scramble(hash);
 }
 
+void hash_new_names(const VertexNames& names, std::vector<std::uint64_t>& hashes) {
+  while (std::ssize(hashes) < names.size())
+    hashes.push_back(hash_of(names[static_cast<Vertex>(hashes.size())]));
+}
+
 }  // namespace
 
-Fingerprint::Fingerprint(const VertexNames& names, const TimeFormat* times)
-    : names_(&names),
-      time_scale_(times != nullptr ? power_of_ten(max_decimal_places - times->places) : 0) {}
+Fingerprint::Fingerprint(const Legend& legend, bool with_times, Ties ties)
+    : legend_(&legend),
+      time_scale_(with_times ? power_of_ten(max_decimal_places - legend.time_format.places) : 0),
+      is_chain_(ties == Ties::row_order) {}
 
 std::uint64_t Fingerprint::hash(const Event& event) {
-  while (std::ssize(name_hashes_) < names_->size())
-    name_hashes_.push_back(hash_of((*names_)[static_cast<Vertex>(name_hashes_.size())]));
+  hash_new_names(legend_->names, name_hashes_);
+  hash_new_names(legend_->kind_names, kind_hashes_);
   const WideInt time = event.time * time_scale_;
   std::uint64_t hash = 0;
   for (const std::uint64_t part : {name_hashes_[event.source], name_hashes_[event.target],
                                    std::uint64_t(time >> 64), std::uint64_t(time)}) {
     hash = scramble(hash + part);
   }
-  return hash;
+  if (legend_->has_amounts) hash = scramble(hash + std::bit_cast<std::uint64_t>(event.amount));
+  return legend_->has_kinds ? scramble(hash + kind_hashes_[event.kind]) : hash;
+}
+
+void Fingerprint::insert(const Event& event) {
+  sum_ += hash(event);
+  if (is_chain_) sum_ = scramble(sum_);
 }
 
 std::string Fingerprint::text() const {
   // One text id, even without an edge, changes how all ids sort, and so how times tie.
-  const bool sorts_as_text = time_scale_ != 0 && !names_->numeric();
+  const bool sorts_as_text = time_scale_ != 0 && !legend_->names.numeric();
   return fmt::format("{:016x}", sum_ + (sorts_as_text ? 1 : 0));
 }
 
-std::string fingerprint(const EdgeList& list) {
-  Fingerprint fingerprint(list.names, list.timed ? &list.time_format : nullptr);
-  for (std::size_t i = 0; i < list.sources.size(); ++i)
-    fingerprint.insert({list.sources[i], list.targets[i], list.timed ? list.times[i] : 0});
+std::string fingerprint(const EdgeList& list, Ties ties) {
+  Fingerprint fingerprint(list, list.timed, ties);
+  for (std::size_t i = 0; i < list.sources.size(); ++i) fingerprint.insert(list.event(i));
   return fingerprint.text();
 }
 

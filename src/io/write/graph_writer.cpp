@@ -1,5 +1,8 @@
+#include <cycle_enum/io/amount.hpp>
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/joined_id.hpp>
 #include <cycle_enum/io/numbering.hpp>
+#include <cycle_enum/io/read/column_names.hpp>
 #include <cycle_enum/io/read/layout.hpp>
 #include <cycle_enum/io/read/verify.hpp>
 #include <cycle_enum/io/write/graph_writer.hpp>
@@ -9,7 +12,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <utility>
 
@@ -17,22 +19,26 @@ namespace cycle_enum::io {
 namespace {
 
 /// The rows to write, with the names that they use.
-EdgeList rows_of(std::span<const Event> events, const VertexNames& names, const TimeFormat& times,
-                 const ReadOptions& options) {
-  VertexNames used;
+EdgeList rows_of(std::span<const Event> events, Legend legend, const ReadOptions& options) {
+  const VertexNames names = std::exchange(legend.names, {});
+  VertexNames& used = legend.names;
   std::vector<Vertex> numbers(static_cast<std::size_t>(names.size()), -1);
   const auto use = [&](Vertex v) {
     return numbers[v] >= 0 ? numbers[v] : numbers[v] = used.add(names[v]);
   };
   std::vector<Event> rows;
   for (const auto& [source, target, time, amount, kind] : events) {
-    if (!options.undirected || source < target) rows.push_back({use(source), use(target), time});
+    if (!options.undirected || source < target)
+      rows.push_back({use(source), use(target), time, amount, kind});
   }
   // A text id without edges stays, as a self-loop: without it the others would sort by value.
   for (Vertex v = 0; options.times && used.numeric() && v < names.size(); ++v) {
-    if (!is_integer(names[v])) rows.push_back({use(v), use(v), rows.empty() ? 0 : rows[0].time});
+    if (is_integer(names[v])) continue;
+    Event& loop = rows.emplace_back(rows.empty() ? Event() : rows[0]);
+    loop.source = loop.target = use(v);
+    if (legend.kind_names.size() == 0) legend.kind_names.add("");
   }
-  EdgeList list = make_edge_list(rows, used, options.times, times);
+  EdgeList list = make_edge_list(rows, legend);
   list.counts.rows = std::ssize(rows);
   return list;
 }
@@ -43,8 +49,14 @@ class Table {
   Table(const EdgeList& rows, const ReadOptions& options, std::string separator, bool quote_ids)
       : rows_(rows), options_(options), separator_(std::move(separator)) {
     place_columns();
-    for (Vertex v = 0; v < rows.names.size(); ++v)
-      ids_.push_back(quote_ids ? quoted(rows.names[v]) : field(rows.names[v]));
+    ids_.resize(rows.id_parts);
+    for (Vertex v = 0; v < rows.names.size(); ++v) {
+      const std::string id(rows.names[v]);
+      const std::vector<std::string> parts = rows.id_parts > 1 ? split_id(id) : std::vector{id};
+      for (std::size_t i = 0; i < rows.id_parts; ++i)
+        ids_[i].push_back(quote_ids ? quoted(parts.at(i)) : field(parts.at(i)));
+    }
+    for (Index i = 0; i < rows.kind_names.size(); ++i) kinds_.push_back(quoted(rows.kind_names[i]));
   }
 
   [[nodiscard]] std::string header() const {
@@ -59,11 +71,15 @@ class Table {
       for (const Column& column : columns_) {
         if (&column != columns_.data()) text += separator_;
         if (column.holds == source)
-          text += ids_[rows_.sources[row]];
+          text += ids_[column.part][rows_.sources[row]];
         else if (column.holds == target)
-          text += ids_[rows_.targets[row]];
+          text += ids_[column.part][rows_.targets[row]];
         else if (column.holds == time && rows_.timed)
           text += field(rows_.time_format.to_string(rows_.times[row]));
+        else if (column.holds == amount)
+          text += field(amount_to_string(rows_.amounts[row]));
+        else if (column.holds == kind)
+          text += kinds_[rows_.kinds[row]];
         else
           text += quoted("");
       }
@@ -75,6 +91,7 @@ class Table {
   /// Without a header the reader goes by the look of the rows, and some graphs look like something
   /// else: a ring with times, for one, like numbered rows.
   [[nodiscard]] bool needs_header() const {
+    if (rows_.has_amounts || rows_.has_kinds || rows_.id_parts > 1) return true;
     std::string beginning;
     append_rows(beginning, 0);
     try {
@@ -90,25 +107,43 @@ class Table {
   }
 
  private:
-  /// In the order of ReadOptions::columns.
-  enum Content { source, target, time, nothing };
+  enum Content { source, target, time, amount, kind, nothing };
 
   struct Column {
     Content holds = nothing;
     std::string name = {};
+    /// Of an id.
+    std::size_t part = 0;
+    /// What the options call it, if anything: a name or a number.
+    std::string given = {};
   };
+
+  [[nodiscard]] std::vector<Column> wanted_columns() const {
+    std::vector<std::string> given = options_.columns;
+    given.resize(3);
+    std::vector<Column> wanted;
+    for (const Content end : {source, target}) {
+      const std::string name = end == source ? "source" : "target";
+      const auto parts = rows_.id_parts > 1 ? split_at_plus(given[end]) : std::vector{given[end]};
+      for (std::size_t i = 0; i < parts.size(); ++i)
+        wanted.push_back({end, i + 1 < parts.size() ? fmt::format("{}_part_{}", name, i + 1) : name,
+                          i, parts[i]});
+    }
+    // The reader looks for a time column that it is given, even where it does not read it.
+    const bool is_wanted_empty =
+        !given[time].empty() && given[time] != options_.amount && given[time] != options_.kind;
+    if (rows_.timed || is_wanted_empty) wanted.push_back({time, "time", 0, given[time]});
+    if (rows_.has_amounts) wanted.push_back({amount, "amount", 0, options_.amount});
+    if (rows_.has_kinds) wanted.push_back({kind, "kind", 0, options_.kind});
+    return wanted;
+  }
 
   /// Those that the options give by number come first, and the others fill the gaps.
   void place_columns() {
-    const std::vector<std::string>& given = options_.columns;
     std::vector<Column> unplaced;
-    for (const Content content : {source, target, time}) {
-      const bool is_given = content < given.size();
-      if (content == time && !is_given && !rows_.timed) continue;
-      const std::size_t number = is_given ? plain_integer(given[content]).value_or(0) : 0;
-      Column column{content, is_given && number == 0
-                                 ? given[content]
-                                 : std::array{"source", "target", "time"}[content]};
+    for (Column& column : wanted_columns()) {
+      const std::size_t number = plain_integer(column.given).value_or(0);
+      if (!column.given.empty() && number == 0) column.name = column.given;
       // A row must not pass for the header. The reader matches names without their punctuation.
       while (rows_.names.find(column.name)) column.name += '_';
       if (number > 0) {
@@ -140,7 +175,9 @@ class Table {
   const ReadOptions& options_;
   std::string separator_;
   std::vector<Column> columns_;
-  StringTable ids_;
+  /// By part of the id.
+  std::vector<StringTable> ids_;
+  StringTable kinds_;
 };
 
 }  // namespace
@@ -148,10 +185,12 @@ class Table {
 GraphWriter::GraphWriter(std::string path, ReadOptions options)
     : path_(std::move(path)), options_(std::move(options)), encoder_(options_.encoding) {
   const bool at_blanks = options_.separator.empty() || options_.separator[0] == blanks;
-  if (is_named(".mtx") && (options_.times || !options_.columns.empty() || !at_blanks)) {
-    throw UsageError(path_ +
-                     " would be a Matrix Market file, which has no times, --columns or "
-                     "--separator: choose another name");
+  if (is_named(".mtx") && (options_.times || !options_.columns.empty() ||
+                           !options_.amount.empty() || !options_.kind.empty() || !at_blanks)) {
+    throw UsageError(
+        path_ +
+        " would be a Matrix Market file, which has no times, --amount, --same, --columns or "
+        "--separator: choose another name");
   }
 }
 
@@ -171,9 +210,8 @@ void GraphWriter::check_id(std::string_view id) {
   encoder_.encode(id);
 }
 
-void GraphWriter::write(std::span<const Event> events, const VertexNames& names,
-                        const TimeFormat& times) const {
-  EdgeList rows = rows_of(events, names, times, options_);
+void GraphWriter::write(std::span<const Event> events, const Legend& legend) const {
+  EdgeList rows = rows_of(events, legend, options_);
   const bool is_matrix = is_named(".mtx");
   const bool is_csv = is_named(".csv") || is_named(".tsv") || !rows.names.numeric();
   const char* const usual_separator = is_named(".tsv") ? "\t" : is_csv ? "," : " ";

@@ -18,12 +18,11 @@ class GraphWriter {
   /// Throws UsageError if the format does not go with the options.
   GraphWriter(std::string path, ReadOptions options);
 
-  /// Throws BadValue for an id that the file could not hold. Ask before such an id is accepted.
+  /// Throws BadValue for an id or a kind that the file could not hold. Ask before it is accepted.
   void check_id(std::string_view id);
 
   /// With the option `undirected`, each event has its opposite, and one row stands for both.
-  void write(std::span<const Event> events, const VertexNames& names,
-             const TimeFormat& times) const;
+  void write(std::span<const Event> events, const Legend& legend) const;
 
  private:
   [[nodiscard]] bool is_named(std::string_view extension) const;

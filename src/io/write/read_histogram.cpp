@@ -45,18 +45,28 @@ void check_total(const Histogram& histogram, std::string_view total) {
 }
 
 /// Whether `json` records `wanted`'s question and graph in full. Throws if it has another question.
-bool is_own(const Json& json, const Json& wanted) {
+bool is_own(Json json, const Json& wanted) {
+  // Version 1.0 had no rules or filters, and did not record their absence.
+  const Json defaults = to_json(Report());
+  for (const char* key :
+       {"amount_ratio", "max_gap", "max_gap_exact", "ties", "same", "min_amount", "exclude"}) {
+    if (!json.contains(key)) json[key] = defaults.at(key);
+  }
   const auto same = [&](const char* key) {
     const Json::json_pointer at(key);
     return json.contains(at) && wanted.contains(at) && json.at(at) == wanted.at(at);
   };
   bool own = same("/input/fingerprint");
-  for (const std::string key : {"mode", "time_window_exact", "min_cycle_length", "max_cycle_length",
-                                "through", "distinct", "shard"}) {
+  for (const std::string key :
+       {"mode", "time_window_exact", "min_cycle_length", "max_cycle_length", "through", "distinct",
+        "amount_ratio", "max_gap_exact", "ties", "same", "min_amount", "exclude", "shard"}) {
     if (same(('/' + key).c_str())) continue;
     own = false;
-    // One window is rounded to other digits once the graph's finest time has gone.
-    if (!json.contains(key) || (key == "time_window_exact" && same("/time_window"))) continue;
+    if (!json.contains(key)) continue;
+    // One span is rounded to other digits once the graph's finest time has gone.
+    if (key.ends_with("_exact") && same(('/' + key.substr(0, key.rfind('_'))).c_str())) continue;
+    // One column has a name and a number.
+    if (key == "same" && json.at(key).is_string() && wanted.at(key).is_string()) continue;
     throw BadValue(fmt::format("it is for another question: its {} is {}, and this run's is {}",
                                key, json.at(key).dump(), wanted.at(key).dump()));
   }

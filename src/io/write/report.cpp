@@ -73,6 +73,15 @@ Json to_json(const Report& report) {
       report.max_length == unbounded_length ? Json() : Json(report.max_length);
   json["through"] = report.through;
   json["distinct"] = report.distinct;
+  json["amount"] = or_null(report.amount_column);
+  json["amount_ratio"] =
+      report.amount_ratio ? Json{report.amount_ratio->low, report.amount_ratio->high} : Json();
+  json["max_gap"] = or_null(report.max_gap);
+  json["max_gap_exact"] = or_null(report.exact_max_gap);
+  json["ties"] = report.ties == Ties::strict ? "strict" : "row-order";
+  json["same"] = or_null(report.same_column);
+  json["min_amount"] = report.min_amount;
+  json["exclude"] = report.exclude;
   json["shard"] = fmt::format("{}/{}", report.shard.index, report.shard.count);
   json["algorithm"] = report.algorithm;
   json["backend"] = report.backend;

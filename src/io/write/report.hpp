@@ -29,6 +29,16 @@ struct Report {
   int max_length = unbounded_length;
   std::vector<std::string> through = {};
   bool distinct = false;
+  /// Like the window. Empty without that rule.
+  std::string max_gap = {};
+  std::string exact_max_gap = {};
+  std::optional<Ratio> amount_ratio = {};
+  Ties ties = Ties::strict;
+  double min_amount = 0;
+  std::vector<std::string> exclude = {};
+  /// The columns of the amounts and of --same, as typed. Empty without them.
+  std::string amount_column = {};
+  std::string same_column = {};
   Shard shard = {};
   std::string algorithm = {};
   std::string backend = {};

@@ -1,11 +1,14 @@
 #include <cycle_enum/io/write/output.hpp>
 #include <cycle_enum/io/write/quote.hpp>
+#include <cycle_enum/io/write/slice_writer.hpp>
 #include <cycle_enum/io/write/tables.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
+#include <utility>
 
 namespace cycle_enum::io {
 namespace {
@@ -19,36 +22,150 @@ void append_count(std::string& text, Count count) {
   text.append(digits.data(), digits.size());
 }
 
+/// Up to this length bound, a table of rows also has the lengths without a cycle.
+constexpr int longest_fixed_column = 64;
+constexpr std::size_t bytes_per_slice = 1 << 18;
+
+/// Finds the cells of each vertex, edge or row.
+class CellIndex {
+ public:
+  /// Each item has `stride` neighbouring indices.
+  CellIndex(std::span<const Cell> cells, std::size_t items, std::size_t stride = 1)
+      : cells_(cells), first_(items + 1) {
+    for (const Cell& cell : cells) ++first_[static_cast<std::size_t>(cell.index) / stride + 1];
+    std::partial_sum(first_.begin(), first_.end(), first_.begin());
+  }
+
+  [[nodiscard]] std::span<const Cell> operator[](std::size_t item) const {
+    return cells_.subspan(first_[item], first_[item + 1] - first_[item]);
+  }
+
+ private:
+  std::span<const Cell> cells_;
+  std::vector<std::size_t> first_;
+};
+
+Count total_of(std::span<const Cell> cells) {
+  Count total = 0;
+  for (const Cell& cell : cells) total = checked_sum(total, cell.cycles);
+  return total;
+}
+
+std::vector<int> lengths_of(const Histogram& histogram) {
+  std::vector<int> lengths;
+  for (const auto& [length, cycles] : histogram.by_length) lengths.push_back(length);
+  return lengths;
+}
+
+/// `begin_line(text, i)` appends what line i is about, and returns its cells.
+template <class BeginLine>
+void write_table(const std::string& path, std::string_view key, const std::vector<int>& lengths,
+                 bool complete, std::size_t lines, const BeginLine& begin_line) {
+  const std::string_view bound = complete ? "" : "_at_least";
+  std::string header = fmt::format("{},cycles{}", key, bound);
+  std::string zeros = ",0";
+  for (const int length : lengths) {
+    header += fmt::format(",length_{}{}", length, bound);
+    zeros += ",0";
+  }
+  Output output(path);
+  output.write(header + '\n');
+  SliceWriter(output, bytes_per_slice / (zeros.size() + 16) + 1)
+      .write(lines, [&](std::string& text, std::size_t line) {
+        const std::span<const Cell> cells = begin_line(text, line);
+        if (cells.empty()) {
+          (text += zeros) += '\n';
+          return;
+        }
+        append_count(text += ',', total_of(cells));
+        // A row that is read both ways has two runs of cells, each by length.
+        const auto of_first_run = [&](const Cell& cell) { return cell.index == cells[0].index; };
+        const auto middle = std::ranges::partition_point(cells, of_first_run);
+        std::array<std::span<const Cell>, 2> runs = {
+            {{cells.begin(), middle}, {middle, cells.end()}}};
+        for (const int length : lengths) {
+          Count cycles = 0;
+          for (std::span<const Cell>& run : runs) {
+            if (run.empty() || run[0].length != length) continue;
+            cycles += run[0].cycles;
+            run = run.subspan(1);
+          }
+          append_count(text += ',', cycles);
+        }
+        text += '\n';
+      });
+  output.commit();
+}
+
+/// `append_name(text, i)` names item i.
+template <class AppendName>
+void write_ranking(const std::string& path, std::string_view key, const CreditTable& table,
+                   std::size_t items, const AppendName& append_name) {
+  const CellIndex cells(table.cells, items);
+  std::vector<std::pair<Count, std::size_t>> ranked;
+  std::vector<std::size_t> idle;
+  for (std::size_t item = 0; item < items; ++item) {
+    if (cells[item].empty())
+      idle.push_back(item);
+    else
+      ranked.emplace_back(total_of(cells[item]), item);
+  }
+  std::ranges::stable_sort(ranked, [](const auto& a, const auto& b) { return a.first > b.first; });
+  write_table(path, key, lengths_of(table.histogram), table.histogram.complete, items,
+              [&](std::string& text, std::size_t line) {
+                const std::size_t item =
+                    line < ranked.size() ? ranked[line].second : idle[line - ranked.size()];
+                append_name(text, item);
+                return cells[item];
+              });
+}
+
 }  // namespace
 
-void write_ranking(const std::string& path, const LocalTable& table, bool of_edges,
-                   const VertexNames& names) {
-  const auto counts_of = [&](std::size_t row) {
-    return std::span(table.counts).subspan(row * table.lengths.size(), table.lengths.size());
-  };
-  std::vector<Count> totals(table.sources.size());
-  for (std::size_t row = 0; row < totals.size(); ++row) {
-    for (const Count count : counts_of(row)) totals[row] += count;
-  }
-  std::vector<std::size_t> order(totals.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t row) { return totals[row]; });
-
-  const std::string_view bound = table.histogram.complete ? "" : "_at_least";
-  std::string text = fmt::format("{},cycles{}", of_edges ? "source,target" : "vertex", bound);
-  for (const int length : table.lengths) text += fmt::format(",length_{}{}", length, bound);
-  text += '\n';
+void write_vertex_ranking(const std::string& path, const CreditTable& table,
+                          const VertexNames& names) {
   const StringTable quoted = quote_all(names, Format::csv);
-  Output output(path);
-  for (const std::size_t row : order) {
-    text += quoted[table.sources[row]];
-    if (of_edges) (text += ',') += quoted[table.targets[row]];
-    append_count(text += ',', totals[row]);
-    for (const Count count : counts_of(row)) append_count(text += ',', count);
-    output.drain_if_large(text += '\n');
+  write_ranking(path, "vertex", table, static_cast<std::size_t>(names.size()),
+                [&](std::string& text, std::size_t v) { text += quoted[static_cast<Vertex>(v)]; });
+}
+
+void write_edge_ranking(const std::string& path, const CreditTable& table,
+                        std::span<const Vertex> sources, std::span<const Vertex> targets,
+                        const VertexNames& names) {
+  const StringTable quoted = quote_all(names, Format::csv);
+  write_ranking(path, "source,target", table, sources.size(),
+                [&](std::string& text, std::size_t edge) {
+                  (text.append(quoted[sources[edge]]) += ',') += quoted[targets[edge]];
+                });
+}
+
+void write_row_table(const std::string& path, const CreditTable& table, const EdgeList& list,
+                     const Query& query) {
+  std::vector<int> lengths = lengths_of(table.histogram);
+  if (query.max_length <= longest_fixed_column) {
+    lengths.clear();
+    for (int length = query.min_length; length <= query.max_length; ++length)
+      lengths.push_back(length);
   }
-  output.write(text);
-  output.commit();
+  const std::size_t stride = list.events_per_row();
+  const std::size_t kept = list.lines.size() / stride;
+  const CellIndex cells(table.cells, kept, stride);
+  // Where the rows that were left out are among all.
+  std::vector<std::size_t> gaps;
+  for (const std::int64_t line : list.lines_left_out) {
+    const auto events_above = std::ranges::lower_bound(list.lines, line) - list.lines.begin();
+    gaps.push_back(static_cast<std::size_t>(events_above) / stride + gaps.size());
+  }
+  write_table(path, "row", lengths, table.histogram.complete, kept + gaps.size(),
+              [&](std::string& text, std::size_t row) {
+                const auto gap =
+                    static_cast<std::size_t>(std::ranges::lower_bound(gaps, row) - gaps.begin());
+                const bool is_left_out = gap < gaps.size() && gaps[gap] == row;
+                append_count(text,
+                             static_cast<Count>(is_left_out ? list.lines_left_out[gap]
+                                                            : list.lines[(row - gap) * stride]));
+                return is_left_out ? std::span<const Cell>() : cells[row - gap];
+              });
 }
 
 void write_distances(const std::string& path, std::span<const std::int32_t> distances,

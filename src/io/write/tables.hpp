@@ -1,8 +1,10 @@
-// The CSV files with a row for each vertex or edge.
+// The CSV files with a line for each vertex, edge or row.
 #pragma once
 
-#include <cycle_enum/histogram.hpp>
+#include <cycle_enum/credit.hpp>
+#include <cycle_enum/io/edge_list.hpp>
 #include <cycle_enum/io/vertex_names.hpp>
+#include <cycle_enum/query.hpp>
 
 #include <span>
 #include <string>
@@ -10,7 +12,7 @@
 
 namespace cycle_enum::io {
 
-/// The cycles through each vertex or edge.
+/// The cycles through each vertex or edge, zeros included.
 struct LocalTable {
   Histogram histogram;
   /// Row i is about vertex sources[i] or, if there are targets, the edge from it to targets[i].
@@ -21,9 +23,18 @@ struct LocalTable {
   std::vector<Count> counts;
 };
 
-/// Most cycles first; equal rows stay in their order.
-void write_ranking(const std::string& path, const LocalTable& table, bool of_edges,
-                   const VertexNames& names);
+/// Most cycles first; equal vertices, or edges, stay in their order.
+void write_vertex_ranking(const std::string& path, const CreditTable& table,
+                          const VertexNames& names);
+/// Edge i leads from sources[i] to targets[i].
+void write_edge_ranking(const std::string& path, const CreditTable& table,
+                        std::span<const Vertex> sources, std::span<const Vertex> targets,
+                        const VertexNames& names);
+
+/// A line for each row of the file, in its order. `list` must have its lines. Under a small length
+/// bound each length of `query` has a column, so that the tables of two files have the same ones.
+void write_row_table(const std::string& path, const CreditTable& table, const EdgeList& list,
+                     const Query& query);
 
 /// The reached vertices, nearest first. A negative distance means not reached.
 void write_distances(const std::string& path, std::span<const std::int32_t> distances,
