@@ -50,6 +50,12 @@ struct ForeignHistogram : std::invalid_argument {
 
 namespace detail {
 
+inline void check_ends(const Event& change) {
+  if (std::min(change.source, change.target) < 0 ||
+      std::max(change.source, change.target) >= max_vertices)
+    throw std::invalid_argument("cycle_enum: a change names a vertex number out of range");
+}
+
 inline void check_amount_and_kind(const Event& event) {
   if (!std::isfinite(event.amount) || event.amount < 0 || event.kind < 0) {
     throw std::invalid_argument(

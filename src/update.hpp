@@ -14,7 +14,8 @@
 
 namespace cycle_enum {
 
-/// Receives a cycle as its hops, on the host. Times are zero in simple mode.
+/// Receives a cycle as its hops, on the host. In simple mode they have no time or amount, and a
+/// kind only under `same_kind`.
 using CreatedCycle = std::function<void(std::span<const Event>)>;
 
 /// A changing graph and its histogram, which always equals a recount.
@@ -36,7 +37,8 @@ class Updater {
   HistogramChange apply(const Changes& changes, const CreatedCycle& on_created = {});
 
   [[nodiscard]] const Histogram& histogram() const;
-  /// By source, then time and target. In simple mode, one for each edge.
+  /// With those that the query leaves out. They are in the order of their arrival if any has had an
+  /// amount or a kind, or rows order the ties. In simple mode they have no times and no repeats.
   [[nodiscard]] std::vector<Event> events() const;
   [[nodiscard]] Vertex vertex_count() const;
 

@@ -49,10 +49,7 @@ Updater::Rows Updater::rows_to_delete(const std::vector<Event>& deletions) const
 Updater::Rows Updater::rows_to_insert(const std::vector<Event>& insertions) {
   Rows rows;
   for (const Event& event : insertions) {
-    if (std::min(event.source, event.target) < 0 ||
-        std::max(event.source, event.target) >= max_vertices) {
-      throw std::invalid_argument("cycle_enum: an insertion names a vertex number out of range");
-    }
+    detail::check_ends(event);
     if (event.source != event.target)
       rows.push_back({event.source, event.target, stamp_of(event, next_row_++)});
   }

@@ -117,18 +117,12 @@ struct EdgeStore<Exec>::Ranges {
   Time latest = std::numeric_limits<Time>::min();
 
   void include(const std::vector<Event>& events) {
-    Vertex least = 0;
-    Vertex most = -1;
-    for (const auto& [source, target, time, amount, kind] : events) {
-      least = std::min({least, source, target});
-      most = std::max({most, source, target});
-      earliest = std::min(earliest, time);
-      latest = std::max(latest, time);
+    for (const Event& event : events) {
+      check_ends(event);
+      vertex_count = std::max({vertex_count, event.source + 1, event.target + 1});
+      earliest = std::min(earliest, event.time);
+      latest = std::max(latest, event.time);
     }
-    if (least < 0 || most >= max_vertices) {
-      throw std::invalid_argument("cycle_enum: a change names a vertex number out of range");
-    }
-    vertex_count = std::max(vertex_count, most + 1);
   }
 };
 

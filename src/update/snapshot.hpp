@@ -4,6 +4,7 @@
 #include <cycle_enum/kernels/inquiry.hpp>
 #include <cycle_enum/update.hpp>
 #include <cycle_enum/update/edge_store.hpp>
+#include <cycle_enum/update/ledger.hpp>
 
 #include <algorithm>
 #include <map>
@@ -37,17 +38,16 @@ class Snapshots {
     return count(graph, query);
   }
 
-  Histogram count(std::span<const Change> events, Version version, const Query& query) {
-    if (events.empty()) return {};
-    return count(graph_of(rows_of(events, version)), query);
+  Histogram count(std::span<const StoredRow> rows, const Query& query) {
+    if (rows.empty()) return {};
+    return count(graph_of(rows), query);
   }
 
-  /// Lists the cycles of these timed events that the insertions create.
-  void list_created(std::span<const Change> events, const Query& query,
+  /// Lists the cycles of these timed rows that the insertions create.
+  void list_created(std::span<const StoredRow> unsorted, const Query& query,
                     const CreatedCycle& on_created) {
-    const std::vector<Row> unsorted = rows_of(events, after_batch);
     const auto graph = graph_of(unsorted);
-    std::vector<Row> rows;
+    std::vector<StoredRow> rows;
     for (const Index row : to_host(exec_, graph.timeline().rows)) rows.push_back(unsorted[row]);
     // By event: in time-window mode, the next old event on its edge, which may serve in its place.
     std::vector<const Event*> stand_in(rows.size());
@@ -61,7 +61,7 @@ class Snapshots {
       hops.clear();
       bool created = false;
       for (int hop = 0; hop < cycle.length(); ++hop) {
-        const Row& row = rows[cycle.event(hop)];
+        const StoredRow& row = rows[cycle.event(hop)];
         hops.push_back(row);
         const Event* other = hop > 0 ? stand_in[cycle.event(hop)] : nullptr;
         const bool served =
@@ -80,26 +80,11 @@ class Snapshots {
   }
 
  private:
-  struct Row : Event {
-    bool inserted;
-  };
-
   Histogram count(const GraphOn<Exec>& graph, const Query& query) {
     engine_.meter.effort += Pace<Exec>::graph;
     engine_.meter.spend_on_all(exec_, graph.edge_count() + std::size_t(graph.event_count()),
                                Pace<Exec>::sorted_arc);
     return Inquiry<Exec>(exec_, engine_, graph, query).count();
-  }
-
-  static std::vector<Row> rows_of(std::span<const Change> events, Version version) {
-    std::vector<Row> rows;
-    rows.reserve(events.size());
-    for (const auto& [event, copies] : events) {
-      for (Index i = 0; i < copies[version]; ++i) {
-        rows.push_back({event, i >= copies[after_deletions]});
-      }
-    }
-    return rows;
   }
 
   /// Each vertex's place in the order of the tie rule, or null where its number serves.
@@ -119,7 +104,7 @@ class Snapshots {
   }
 
   /// Numbers only the vertices that occur, in the order of the tie rule where that counts.
-  GraphOn<Exec> graph_of(std::span<const Row> rows) {
+  GraphOn<Exec> graph_of(std::span<const StoredRow> rows) {
     std::vector<Vertex> vertices;
     for (const Event& event : rows) {
       for (const Vertex vertex : {event.source, event.target}) {
@@ -135,7 +120,7 @@ class Snapshots {
     for (Vertex i = 0; i < count; ++i) number_[vertices[i]] = i;
     std::vector<Event> renumbered(rows.size());
     std::transform(rows.begin(), rows.end(), renumbered.begin(), [&](const Event& event) {
-      return Event{number_[event.source], number_[event.target], event.time};
+      return Event{number_[event.source], number_[event.target], event.time, event.amount};
     });
     for (const Vertex vertex : vertices) number_[vertex] = -1;
     return graph_from_events(exec_, count, std::span<const Event>(renumbered));

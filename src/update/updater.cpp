@@ -3,6 +3,7 @@
 // In simple mode each changed edge is a start that owns the cycles without a lower-numbered change.
 // In the timed modes the events that may share a cycle with a changed one are counted before and
 // after. Where that proves dearer than a recount, the graph is recounted.
+// Amounts, kinds, filters and the order of rows are left to a ledger, in front of the store.
 #include <cycle_enum/update.hpp>
 
 #include <cycle_enum/parallel/instantiate.hpp>
@@ -31,10 +32,62 @@ std::vector<Event> on_host(const Exec& exec, const EventArrays<Exec>& arrays) {
 template <class Space>
 Query checked(Query query, const Graph<Space>& graph) {
   validate(query, graph.vertex_count(), graph.has_times());
+  validate_columns(query, graph.has_amounts(), graph.has_kinds());
   if (!query.through.empty() || query.distinct || query.shard.count != 1) {
     throw std::invalid_argument("cycle_enum: an update has no through, distinct or shard");
   }
   return query;
+}
+
+Query without_filters(Query query) {
+  query.min_amount = 0;
+  query.exclude.clear();
+  query.same_kind = false;
+  return query;
+}
+
+/// The rows that the graph was built from, in their order, without self-loops.
+template <class Exec>
+std::vector<Event> rows_of(const Exec& exec, const GraphOn<Exec>& graph) {
+  if (!graph.has_times())
+    return on_host(exec, EdgeStore<Exec>(exec, graph, /*timed=*/false).events());
+  const auto& timeline = graph.timeline();
+  const auto sources = to_host(exec, timeline.sources);
+  const auto targets = to_host(exec, timeline.targets);
+  const auto times = to_host(exec, timeline.times);
+  const auto amounts = to_host(exec, timeline.amounts);
+  const auto kinds = to_host(exec, timeline.kinds);
+  const auto places = to_host(exec, timeline.rows);
+  std::vector<Event> rows(places.size() + graph.self_loop_count());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    rows[places[i]] = {sources[i], targets[i], times[i], amounts.empty() ? 0 : amounts[i],
+                       kinds.empty() ? 0 : kinds[i]};
+  }
+  std::erase_if(rows, [](const Event& row) { return row.source == row.target; });
+  return rows;
+}
+
+template <class Exec>
+std::optional<Ledger> ledger_for(const Exec& exec, const GraphOn<Exec>& graph, const Query& query) {
+  const bool query_needs_one = filters_rows(query) || reads_ledger(query);
+  if (!query_needs_one && !graph.has_amounts() && !graph.has_kinds()) return std::nullopt;
+  const std::vector<Event> rows = rows_of(exec, graph);
+  if (!query_needs_one && std::none_of(rows.begin(), rows.end(), has_amount_or_kind))
+    return std::nullopt;
+  return Ledger(graph.vertex_count(), rows, query);
+}
+
+template <class Exec>
+GraphOn<Exec> stored_graph(const Exec& exec, const Ledger& ledger) {
+  const std::vector<StoredRow> stored = ledger.stored_rows(after_batch);
+  const std::vector<Event> rows(stored.begin(), stored.end());
+  return graph_from_events(exec, ledger.stored_vertex_count(), std::span<const Event>(rows));
+}
+
+/// No two events of a cycle are further apart.
+Duration reach_of(const Query& query) {
+  return static_cast<Duration>(
+      std::min(Count{query.window}, Count{query.max_gap} * Count(query.max_length - 1)));
 }
 
 }  // namespace
@@ -44,14 +97,17 @@ class Updater<Exec>::State {
   using Space = typename Exec::memory_space;
 
  public:
-  State(const Exec& exec, const Graph<Space>& graph, Query query, std::optional<Histogram> known,
-        VertexOrder sorts_before)
+  State(const Exec& exec, const Graph<Space>& graph, const Query& query,
+        std::optional<Histogram> known, VertexOrder sorts_before)
       : exec_(exec),
-        query_(checked(std::move(query), graph)),
+        query_(without_filters(query)),
         timed_(query_.mode != Mode::simple),
-        store_(exec, graph, timed_),
+        ledger_(ledger_for(exec, graph, query)),
+        store_(exec, ledger_ && filters_rows(query) ? stored_graph(exec, *ledger_) : graph, timed_),
         engine_(exec, query_),
-        snapshots_(exec, engine_, query_.mode, std::move(sorts_before)) {
+        snapshots_(
+            exec, engine_, query_.mode,
+            query.same_kind ? order_of_layers(std::move(sorts_before)) : std::move(sorts_before)) {
     if (known) check_belongs(*known, query_, graph.vertex_count());
     histogram_ = known ? std::move(*known) : recount(forever);
     engine_.explain();
@@ -61,9 +117,7 @@ class Updater<Exec>::State {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::update");
     const WholePool pool(exec_);
     if (!histogram_.complete) throw std::logic_error("cycle_enum: the first count was cancelled");
-    store_.stage(changes);
-    deletions_ = static_cast<Index>(changes.deletions.size());
-    batch_size_ = deletions_ + static_cast<Index>(changes.insertions.size());
+    stage(changes);
     engine_.meter.hook = query_.progress;
     Histogram after;
     try {
@@ -79,6 +133,7 @@ class Updater<Exec>::State {
       return {{{}, false}, {{}, false}};
     }
     store_.settle(after_batch);
+    if (ledger_) ledger_->settle(after_batch);
     const Histogram before = std::exchange(histogram_, std::move(after));
     return {excess(before, histogram_), excess(histogram_, before)};
   }
@@ -86,13 +141,60 @@ class Updater<Exec>::State {
   [[nodiscard]] const Histogram& histogram() const { return histogram_; }
   [[nodiscard]] std::vector<Event> events() const {
     const WholePool pool(exec_);
-    return on_host(exec_, store_.events());
+    return ledger_ ? ledger_->events() : on_host(exec_, store_.events());
   }
-  [[nodiscard]] Vertex vertex_count() const { return store_.vertex_count(); }
+  [[nodiscard]] Vertex vertex_count() const {
+    return ledger_ ? ledger_->vertex_count() : store_.vertex_count();
+  }
 
  private:
+  [[nodiscard]] Vertex original(Vertex stored) const {
+    return ledger_ ? ledger_->original(stored) : stored;
+  }
+
+  /// No cycle has two layers of one vertex, so their order is free.
+  [[nodiscard]] VertexOrder order_of_layers(VertexOrder sorts_before) const {
+    if (!sorts_before) sorts_before = std::less<Vertex>();
+    return
+        [this, sorts_before](Vertex a, Vertex b) { return sorts_before(original(a), original(b)); };
+  }
+
+  void stage(const Changes& changes) {
+    const auto needs_ledger = [](const std::vector<Event>& events) {
+      return std::any_of(events.begin(), events.end(), has_amount_or_kind);
+    };
+    if (!ledger_ && (needs_ledger(changes.deletions) || needs_ledger(changes.insertions)))
+      ledger_.emplace(vertex_count(), events(), query_);
+    if (!ledger_) return stage_in_store(changes);
+    try {
+      stage_in_store(ledger_->stage(changes));
+    } catch (...) {
+      ledger_->settle(before_batch);
+      throw;
+    }
+  }
+
+  void stage_in_store(const Changes& changes) {
+    store_.stage(changes);
+    deletions_ = static_cast<Index>(changes.deletions.size());
+    batch_size_ = deletions_ + static_cast<Index>(changes.insertions.size());
+  }
+
+  [[nodiscard]] std::vector<StoredRow> stored_rows(std::span<const Change> events,
+                                                   Version version) const {
+    if (ledger_) return ledger_->stored_rows(events, version);
+    std::vector<StoredRow> rows;
+    rows.reserve(events.size());
+    for (const auto& [event, copies] : events) {
+      for (Index i = 0; i < copies[version]; ++i)
+        rows.push_back({event, i >= copies[after_deletions]});
+    }
+    return rows;
+  }
+
   void roll_back() {
     store_.settle(before_batch);
+    if (ledger_) ledger_->settle(before_batch);
     snapshots_.forget_from(store_.vertex_count());
   }
 
@@ -123,7 +225,9 @@ class Updater<Exec>::State {
 
   Histogram recount(double most_effort) {
     engine_.meter.allow(most_effort);
-    Histogram histogram = snapshots_.count(store_, query_);
+    Histogram histogram = ledger_ && reads_ledger(query_)
+                              ? snapshots_.count(ledger_->stored_rows(after_batch), query_)
+                              : snapshots_.count(store_, query_);
     if (histogram.complete || !has_recounted_) recount_effort_ = engine_.meter.effort;
     has_recounted_ = has_recounted_ || histogram.complete;
     return histogram;
@@ -169,13 +273,14 @@ class Updater<Exec>::State {
       return {{{}, false}, {{}, false}};
     }
     const std::vector<Change> events = near_.to_host(exec_, store_.view());
-    const Histogram lost = snapshots_.count(events, before_batch, query_);
-    return {lost, lost.complete ? snapshots_.count(events, after_batch, query_) : lost};
+    const Histogram lost = snapshots_.count(stored_rows(events, before_batch), query_);
+    return {lost,
+            lost.complete ? snapshots_.count(stored_rows(events, after_batch), query_) : lost};
   }
 
   /// False if the search was cut off.
   bool gather_neighborhood() {
-    const ChangedEvents starts{{store_rule(), query_.window}, batch_size_};
+    const ChangedEvents starts{{store_rule(), reach_of(query_)}, batch_size_};
     near_.reset(exec_, store_.pool_size());
     return engine_.gather(starts, Task(query_, 1),
                           [&](Problems unions) { near_.add(exec_, starts.rule, unions); });
@@ -184,23 +289,34 @@ class Updater<Exec>::State {
   /// The batch has been counted, so nothing cancels this.
   void list_created(const CreatedCycle& on_created) {
     engine_.meter = {};
+    std::vector<Event> hops;
+    const auto report = [&] {
+      for (Event& hop : hops) hop = ledger_ ? ledger_->original(hop) : hop;
+      on_created(hops);
+    };
     if (timed_) {
       gather_neighborhood();
-      return snapshots_.list_created(near_.to_host(exec_, store_.view()), query_, on_created);
+      const std::vector<Change> events = near_.to_host(exec_, store_.view());
+      return snapshots_.list_created(stored_rows(events, after_batch), query_,
+                                     [&](std::span<const Event> cycle) {
+                                       hops.assign(cycle.begin(), cycle.end());
+                                       report();
+                                     });
     }
-    std::vector<Event> hops;
     auto sink = visiting_on_host(exec_, [&](const Cycle& cycle) {
       hops.clear();
       for (int i = 0; i < cycle.length(); ++i)
         hops.push_back({cycle.vertex(i), cycle.next_vertex(i), 0});
-      on_created(hops);
+      report();
     });
     search_from_changes(after_batch, sink);
   }
 
   Exec exec_;
+  /// Of the store, which has only the rows that take part.
   Query query_;
   bool timed_;
+  std::optional<Ledger> ledger_;
   EdgeStore<Exec> store_;
   Engine<Exec> engine_;
   Snapshots<Exec> snapshots_;
@@ -218,7 +334,7 @@ template <class Exec>
 Updater<Exec>::Updater(const Exec& exec, const GraphOn<Exec>& graph, Query query,
                        std::optional<Histogram> known, VertexOrder sorts_before) {
   const WholePool pool(exec);
-  state_ = std::make_unique<State>(exec, graph, std::move(query), std::move(known),
+  state_ = std::make_unique<State>(exec, graph, checked(std::move(query), graph), std::move(known),
                                    std::move(sorts_before));
 }
 

@@ -14,60 +14,104 @@ TYPED_TEST_SUITE(Updating, Spaces);
 
 constexpr Tuning incremental{.update_strategy = UpdateStrategy::incremental};
 
-/// Draws a batch and applies it to `rows`. `between` gets the graph after the deletions.
-Changes random_batch(Random& random, Mode mode, Rows& rows, Rows& between) {
-  Changes changes;
-  const bool empties = random.one_in(40);
-  for (int left = random.between(0, 3); !rows.events.empty() && (empties || left > 0); --left) {
-    const auto victim = rows.events.begin() + random.between(0, int(rows.events.size()) - 1);
-    const Event event = changes.deletions.emplace_back(*victim);
-    rows.events.erase(victim);
-    std::erase_if(rows.events, [&](const Event& other) {
-      return mode == Mode::simple && other.source == event.source && other.target == event.target;
-    });
+Rows without_self_loops(Rows rows) {
+  std::erase_if(rows.events, [](const Event& event) { return event.source == event.target; });
+  return rows;
+}
+
+/// Holds `batches` random ones against recounts. Returns how many cycles they created.
+template <class Exec>
+Count expect_recounts(int seed, Mode mode, UpdateStrategy strategy, bool has_rules, int batches) {
+  const Exec exec;
+  Random random(seed);
+  const auto draw = [&](Vertex vertices, int events) {
+    const Rows plain = random_graph(random, vertices, events, has_rules ? 6 : 12);
+    return has_rules ? with_amounts_and_kinds(plain, random) : plain;
+  };
+  Rows rows = without_self_loops(draw(4, has_rules ? 30 : 10));
+  const auto draw_insertions = [&](Vertex vertices) {
+    return draw(vertices, random.between(0, rows.events.size() < (has_rules ? 40 : 24) ? 6 : 2));
+  };
+  Query query = random_query(random, mode, rows.vertex_count);
+  query.through.clear();
+  query.distinct = false;
+  if (has_rules) query = with_random_rules(query, random, rows.vertex_count);
+  query = with_random_settings(query, random);
+  query.tuning.update_strategy = strategy;
+  Updater<Exec> updater(exec, graph_on(exec, rows), query);
+  Count all_created = 0;
+  for (int batch = 0; batch < batches && !testing::Test::HasFailure(); ++batch) {
+    SCOPED_TRACE(testing::Message()
+                 << "seed " << seed << ", mode " << int(mode) << ", batch " << batch);
+    Histogram before = updater.histogram();
+    Rows between;
+    Histogram created;
+    const Changes changes = random_batch(random, mode, rows, between, draw_insertions);
+    const auto note = [&](std::span<const Event> hops) {
+      created.add(int(hops.size()), 1);
+      for (const Event& hop : hops)
+        EXPECT_TRUE(mode == Mode::simple || std::ranges::count(rows.events, hop) > 0);
+    };
+    if (random.one_in(4)) {
+      Changes refused = changes;
+      refused.deletions.push_back({0, 9, 0});
+      EXPECT_THROW(updater.apply(refused), AbsentDeletion);
+    }
+    const auto [lost, gained] = updater.apply(changes, note);
+    Histogram after = expected_count(rows, query);
+    all_created += created.total();
+    EXPECT_EQ(updater.histogram(), after);
+    EXPECT_EQ(updater.vertex_count(), rows.vertex_count);
+    EXPECT_EQ(expected_count({updater.vertex_count(), updater.events()}, query), after);
+    if (has_rules) {
+      EXPECT_EQ(updater.events(), mode == Mode::simple
+                                      ? detail::without_times_and_repeats(rows.events)
+                                      : rows.events);
+    }
+    EXPECT_EQ(created += expected_count(between, query), after);
+    EXPECT_EQ(before += gained, after += lost);
   }
-  between = rows;
-  if (rows.vertex_count < 8 && random.one_in(30)) ++rows.vertex_count;
-  for (int left = random.between(0, rows.events.size() < 24 ? 6 : 2); left > 0; --left) {
-    changes.insertions.push_back(!changes.deletions.empty() && random.one_in(5)
-                                     ? changes.deletions.back()
-                                     : random_graph(random, rows.vertex_count, 1, 12).events[0]);
-    rows.events.push_back(changes.insertions.back());
-  }
-  return changes;
+  return all_created;
 }
 
 TYPED_TEST(Updating, ConsecutiveBatchesEqualARecount) {
-  const TypeParam exec;
-  for (int seed = 0; seed < 4; ++seed) {
-    for (const Mode mode : all_modes) {
-      Random random(seed);
-      Rows rows = random_graph(random, 4, 10, 12);
-      Query query = random_query(random, mode, rows.vertex_count);
-      query.through.clear();
-      query.distinct = false;
-      query = with_random_settings(query, random);
-      query.tuning.update_strategy = seed == 0   ? UpdateStrategy::automatic
-                                     : seed == 1 ? UpdateStrategy::recount
-                                                 : UpdateStrategy::incremental;
-      Updater<TypeParam> updater(exec, graph_on(exec, rows), query);
-      for (int batch = 0; batch < (seed < 2 ? 30 : 150); ++batch) {
-        SCOPED_TRACE(testing::Message()
-                     << "seed " << seed << ", mode " << int(mode) << ", batch " << batch);
-        Histogram before = updater.histogram();
-        Rows between;
-        Histogram created;
-        const auto [lost, gained] =
-            updater.apply(random_batch(random, mode, rows, between),
-                          [&](auto hops) { created.add(int(hops.size()), 1); });
-        Histogram after = expected_count(rows, query);
-        ASSERT_EQ(updater.histogram(), after);
-        ASSERT_EQ(expected_count({updater.vertex_count(), updater.events()}, query), after);
-        ASSERT_EQ(created += expected_count(between, query), after);
-        ASSERT_EQ(before += gained, after += lost);
-      }
-    }
+  for (const Mode mode : all_modes) {
+    expect_recounts<TypeParam>(0, mode, UpdateStrategy::automatic, false, 30);
+    expect_recounts<TypeParam>(1, mode, UpdateStrategy::recount, false, 30);
+    for (const int seed : {2, 3})
+      expect_recounts<TypeParam>(seed, mode, UpdateStrategy::incremental, false, 150);
   }
+}
+
+TYPED_TEST(Updating, BatchesUnderRulesAndFiltersEqualARecount) {
+  for (const Mode mode : all_modes) {
+    Count created = 0;
+    for (int seed = 0; seed < (mode == Mode::temporal ? 48 : 16); ++seed) {
+      const auto strategy = seed % 4 == 0 ? UpdateStrategy::recount : UpdateStrategy::incremental;
+      created += expect_recounts<TypeParam>(seed, mode, strategy, true, 15);
+    }
+    EXPECT_GT(created, 100U);
+  }
+}
+
+TYPED_TEST(Updating, KeepsAmountsThatOnlyABatchBrings) {
+  const TypeParam exec;
+  Updater<TypeParam> updater(exec, graph_on(exec, ring(2)), {.mode = Mode::temporal});
+  EXPECT_THROW(updater.apply({.deletions = {{0, 1, 0, 5}}}), AbsentDeletion);
+  EXPECT_THROW(updater.apply({.insertions = {{0, 1, 0, -5}}}), std::invalid_argument);
+  updater.apply({.deletions = {{0, 1, 0}}, .insertions = {{0, 1, 0, 5, 2}}});
+  EXPECT_EQ(updater.events(), (std::vector<Event>{{1, 0, 1}, {0, 1, 0, 5, 2}}));
+}
+
+TYPED_TEST(Updating, ExcludesVerticesOfAGraphWithoutTimes) {
+  const TypeParam exec;
+  const Rows rows = complete_graph(4);
+  Updater<TypeParam> updater(exec, graph_from_edges(exec, 4, std::span<const Event>(rows.events)),
+                             {.exclude = {1}});
+  EXPECT_EQ(updater.histogram(), complete_graph_cycles(3));
+  EXPECT_EQ(updater.apply({.deletions = {{0, 1}}, .insertions = {{4, 1}, {1, 4}}}).lost,
+            Histogram());
+  EXPECT_EQ(updater.events().size(), 13U);
 }
 
 TYPED_TEST(Updating, LargeBatchesWithRepeatsEqualARecount) {
@@ -104,8 +148,7 @@ TYPED_TEST(Updating, BeginsWithTheGraphsEventsHoweverTheyAreTied) {
   const TypeParam exec;
   Random random(5);
   for (const int times : {1, 3, 1000}) {
-    Rows rows = random_graph(random, 20, 3000, times);
-    std::erase_if(rows.events, [](const Event& event) { return event.source == event.target; });
+    Rows rows = without_self_loops(random_graph(random, 20, 3000, times));
     Updater<TypeParam> updater(exec, graph_on(exec, rows),
                                {.mode = Mode::temporal, .window = 2, .max_length = 2});
     const Changes all{.deletions = rows.events};
@@ -121,14 +164,15 @@ TYPED_TEST(Updating, BeginsWithTheGraphsEventsHoweverTheyAreTied) {
 TYPED_TEST(Updating, AnEdgeBetweenBusyVerticesIsSharedOut) {
   const TypeParam exec;
   Random random(3);
-  Rows rows = random_graph(random, 30, 900, 1);
+  Rows rows = without_self_loops(random_graph(random, 30, 900, 1));
+  const auto draw = [&](Vertex vertices) { return random_graph(random, vertices, 2, 1); };
   const Query query{.max_length = 4,
                     .tuning = {.teams = 16, .update_strategy = UpdateStrategy::incremental}};
   Updater<TypeParam> updater(exec, graph_on(exec, rows), query);
   for (int batch = 0; batch < 20; ++batch) {
     Rows between;
     Histogram created;
-    updater.apply(random_batch(random, Mode::simple, rows, between),
+    updater.apply(random_batch(random, Mode::simple, rows, between, draw),
                   [&](auto hops) { created.add(int(hops.size()), 1); });
     ASSERT_EQ(updater.histogram(), expected_count(rows, query));
     ASSERT_EQ(created += expected_count(between, query), updater.histogram());
@@ -171,10 +215,12 @@ TYPED_TEST(Updating, TheTieRuleFollowsTheGivenOrder) {
 
 TYPED_TEST(Updating, ARefusedOrCancelledBatchChangesNothing) {
   const TypeParam exec;
-  for (const Mode mode : all_modes) {
+  for (int round = 0; round < 6; ++round) {
     bool cancels = false;
-    const Query query{
-        .mode = mode, .tuning = incremental, .progress = [&](double) { return !cancels; }};
+    const Query query{.mode = all_modes[round % 3],
+                      .same_kind = round >= 3,
+                      .tuning = incremental,
+                      .progress = [&](double) { return !cancels; }};
     Updater<TypeParam> updater(exec, graph_on(exec, ring(3)), query);
     const auto events = updater.events();
     const Changes good{{{0, 1, 0}}, {{0, 7, 0}, {7, 1, 0}}};
