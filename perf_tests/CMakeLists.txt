@@ -34,6 +34,13 @@ set(case --graph transactions:5000 --flags "-m temporal --time-window 86400 --ma
 add_smoke_run(count ${case} --repeats 1 --program $<TARGET_FILE:cycle-enum> --tuning teams=3)
 add_smoke_run(list ${case} --repeats 1 --program $<TARGET_FILE:cycle-enum>)
 add_smoke_run(update ${case} --repeats 1 --sizes 1,20 --batches 40)
+set(rules "--amount amount --amount-ratio 0.5:2 --max-gap 21600 --ties row-order --min-amount 2")
+add_test(NAME perf_cycles.rules CONFIGURATIONS benchmarks
+         COMMAND perf_cycles count --graph payments:20000 --repeats 1 --backend auto,sequential
+                 --flags "-m temporal --time-window 86400 --max-cycle-length 5 ${rules}"
+                 --tables per-vertex,per-edge,per-row,per-closing-row
+                 --program $<TARGET_FILE:cycle-enum>)
+add_smoke_run(write --graph payments:5000 --output payments.csv)
 add_smoke_run(scale --repeats 1 --sizes 20000)
 add_smoke_run(shapes --sizes 300 --case "/(simple|temporal)/" --time-limit 0.5)
 add_test(NAME perf_bfs COMMAND perf_bfs kronecker:10 grid:20 --parts --sources 2 --repeats 1

@@ -83,6 +83,8 @@ Shape shape_of(const Grid& model) {
 
 constexpr Vertex hub_count = 255;
 constexpr int windows_per_lifetime = 8;
+constexpr int shortest_ring = 3;
+constexpr int longest_ring = 8;
 
 /// The accounts that exist at one time. A window sees these and those that replace them.
 Vertex live_accounts(const Transactions& model) {
@@ -104,6 +106,10 @@ Shape shape_of(const Transactions& model) {
         "2000000000");
   }
   const Vertex live = live_accounts(model);
+  if (model.tick < 1 || model.tick > max_events ||
+      (model.rows_per_ring != 0 && std::min(model.rows_per_ring, live) < longest_ring))
+    detail::reject(
+        "transactions need a tick from 1 to 2000000000, and 8 rows and 8 accounts for a ring");
   return {hub_count + live + retired_accounts(model, live, model.events), model.events, false,
           true};
 }
@@ -176,11 +182,36 @@ struct Draw<Transactions> {
     const std::int64_t periods = 4 * row * unit / model.events_per_window;
     const std::int64_t phase = periods % unit;
     const auto window = static_cast<Time>(model.window);
-    return periods / unit / 4 * window +
-           (periods / unit % 4 * unit + phase * phase / unit) * window / (4 * unit);
+    const Time exact = periods / unit / 4 * window +
+                       (periods / unit % 4 * unit + phase * phase / unit) * window / (4 * unit);
+    return exact - exact % static_cast<Time>(model.tick);
   }
 
   KOKKOS_FUNCTION Event operator()(std::int64_t row) const {
+    if (model.rows_per_ring == 0) return ordinary(row);
+    const std::int64_t ring = row / model.rows_per_ring;
+    const std::int64_t stride = model.rows_per_ring / longest_ring;
+    const std::int64_t place = row % model.rows_per_ring;
+    const auto length = static_cast<int>(shortest_ring + ring % (longest_ring - shortest_ring + 1));
+    if (place % stride != 0 || place / stride >= length) return ordinary(row);
+    return planted(row, ring, static_cast<int>(place / stride), length);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Event planted(std::int64_t row, std::int64_t ring, int hop,
+                                              int length) const {
+    Random random(model.seed ^ 0x72696e67, ring);
+    const Vertex first = random.below(live);
+    const auto oldest =
+        static_cast<Vertex>(hub_count + retired_accounts(model, live, ring * model.rows_per_ring));
+    const auto account = [&](int i) {
+      return scramble(oldest + (first + i % length * (live / longest_ring)) % live);
+    };
+    std::int64_t cents = 500'000 + random.below(2'000'000);
+    for (int i = 0; i < hop; ++i) cents -= cents * (1 + random.below(10)) / 100;
+    return {account(hop), account(hop + 1), time_of(row), static_cast<double>(cents) / 100};
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Event ordinary(std::int64_t row) const {
     constexpr int burst_length = 8;
     constexpr int circle = 16;
     Random random(model.seed, row);
@@ -193,7 +224,9 @@ struct Draw<Transactions> {
     const auto oldest = static_cast<Vertex>(hub_count + retired_accounts(model, live, row));
     const Vertex source = random.one_in(50) ? hub(random) : oldest + payer;
     const Vertex target = random.one_in(50) ? hub(random) : oldest + payee;
-    return {scramble(source), scramble(target), time_of(row)};
+    const Index octave = Index{128} << random.below(15);
+    return {scramble(source), scramble(target), time_of(row),
+            (octave + random.below(octave)) / 100.0};
   }
 };
 
@@ -211,6 +244,8 @@ Rows<typename ExecutionSpace::memory_space> generate(const ExecutionSpace& exec,
       detail::uninitialized_array<Vertex>(exec, "cycle_enum::generate::targets", size);
   const auto times = detail::uninitialized_array<Time>(exec, "cycle_enum::generate::times",
                                                        shape.timed ? size : 0);
+  const auto amounts =
+      detail::uninitialized_array<double>(exec, "cycle_enum::generate::amounts", times.size());
   const Draw<Model> draw{model};
   Kokkos::parallel_for(
       "cycle_enum::generate", detail::indices_below(exec, shape.draws),
@@ -218,13 +253,16 @@ Rows<typename ExecutionSpace::memory_space> generate(const ExecutionSpace& exec,
         const Event event = draw(row);
         sources(row) = event.source;
         targets(row) = event.target;
-        if (shape.timed) times(row) = event.time;
+        if (shape.timed) {
+          times(row) = event.time;
+          amounts(row) = event.amount;
+        }
         if (shape.symmetric) {
           sources(shape.draws + row) = event.target;
           targets(shape.draws + row) = event.source;
         }
       });
-  return {static_cast<Vertex>(shape.vertices), sources, targets, times};
+  return {static_cast<Vertex>(shape.vertices), sources, targets, times, amounts};
 }
 
 template <class ExecutionSpace>
@@ -234,9 +272,11 @@ std::vector<Event> to_events(const ExecutionSpace& exec,
   const auto sources = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, rows.sources);
   const auto targets = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, rows.targets);
   const auto times = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, rows.times);
+  const auto amounts = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, rows.amounts);
   std::vector<Event> events(sources.size());
   for (std::size_t i = 0; i < events.size(); ++i) {
-    events[i] = {sources(i), targets(i), times.size() == 0 ? 0 : times(i)};
+    events[i] = {sources(i), targets(i), times.size() == 0 ? 0 : times(i),
+                 amounts.size() == 0 ? 0 : amounts(i)};
   }
   return events;
 }

@@ -1,6 +1,8 @@
 // The generated graphs have the shapes that they promise, and the same rows everywhere.
 #include <perf_tests/generators.hpp>
 
+#include <cycle_enum/count.hpp>
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -74,11 +76,35 @@ TEST(Generators, TransactionsHaveTheDensityAskedFor) {
   }
 }
 
+TEST(Generators, PaymentsHaveTiesAndRingsThatTheRulesFind) {
+  Transactions model = payments(48'000);
+  const std::vector<Event> events = events_of(model);
+  EXPECT_TRUE(std::ranges::is_sorted(events, {}, &Event::time));
+  std::set<Time> times;
+  for (const Event& event : events) times.insert(event.time);
+  EXPECT_LT(times.size(), events.size() / 10);
+
+  const Query query{.mode = Mode::temporal,
+                    .window = 86'400,
+                    .min_length = 3,
+                    .max_length = 8,
+                    .max_gap = 7200,
+                    .amount_ratio = Ratio{0.9, 1},
+                    .min_amount = 2000};
+  const auto rings = [&] {
+    return count(Exec{}, to_graph(Exec{}, generate(Exec{}, model)), query);
+  };
+  EXPECT_TRUE(rings() == (Histogram{{{3, 2}, {4, 2}, {5, 2}, {6, 2}, {7, 2}, {8, 2}}}));
+  model.rows_per_ring = 0;
+  EXPECT_TRUE(rings() == Histogram());
+}
+
 TEST(Generators, RefuseImpossibleParameters) {
   EXPECT_THROW(generate(Exec{}, Kronecker{.scale = 30}), std::invalid_argument);
   EXPECT_THROW(generate(Exec{}, Uniform{.vertices = -1}), std::invalid_argument);
   EXPECT_THROW(generate(Exec{}, Grid{.width = 0}), std::invalid_argument);
   EXPECT_THROW(generate(Exec{}, Transactions{.density = 0}), std::invalid_argument);
+  EXPECT_THROW(generate(Exec{}, Transactions{.rows_per_ring = 7}), std::invalid_argument);
 }
 
 }  // namespace

@@ -30,6 +30,8 @@ struct Settings {
   std::vector<std::string> algorithms = {"auto"};
   /// Each is FIELD=VALUE, or several joined by +.
   std::vector<std::string> tunings;
+  /// Also time these, by the names of their flags: per-vertex and so on.
+  std::vector<std::string> tables;
   std::string spaa;
   std::string cegpu;
   std::string sketch;
@@ -37,6 +39,7 @@ struct Settings {
   bool all_peers = false;
   double peer_time_limit = 300;
   std::string plot;
+  std::string output;
 
   std::vector<Index> sizes;
   std::vector<Vertex> localities = {100, 10'000, max_vertices};
@@ -48,6 +51,7 @@ bool run_list(const Settings& settings, const Machine& machine);
 bool run_update(const Settings& settings, const Machine& machine);
 bool run_scale(const Settings& settings, const Machine& machine);
 bool run_shapes(const Settings& settings, const Machine& machine);
+bool run_write(const Settings& settings, const Machine& machine);
 
 inline double percentile(std::vector<double> samples, double share) {
   std::ranges::sort(samples);

@@ -1,6 +1,7 @@
 #include "cases.hpp"
 
 #include <apps/options.hpp>
+#include <cycle_enum/io/amount.hpp>
 #include <cycle_enum/io/write/report.hpp>
 
 #include <fstream>
@@ -24,6 +25,7 @@ struct TableRow {
 std::vector<TableRow> built_in_rows() {
   const std::string window = "--mode simple-time-window --time-window 86400";
   const std::string temporal = "--mode temporal --time-window 86400";
+  const std::string rules = " --amount amount --amount-ratio 0.8:1 --max-gap 21600";
   const std::string up_to = " --max-cycle-length ";
   return {{"kronecker-k4", "count", "kronecker:15:16", up_to + "4"},
           {"kronecker-k6", "count", "kronecker:10:8", up_to + "6"},
@@ -32,6 +34,7 @@ std::vector<TableRow> built_in_rows() {
           {"payments-window-k5", "count", "transactions:300000", window + up_to + "5"},
           {"payments-temporal-k6", "count", "transactions:1000000", temporal + up_to + "6"},
           {"payments-temporal", "count", "transactions:300000", "-m temporal --time-window 21600"},
+          {"payments-rules-k10", "count", "payments:1000000", temporal + up_to + "10" + rules},
           {"kronecker-k4", "list", "kronecker:10:16", up_to + "4"},
           {"payments-temporal-k6", "list", "transactions:300000", temporal + up_to + "6"},
           {"uniform-k8", "update", "uniform:100000:3", up_to + "8"},
@@ -72,7 +75,8 @@ std::optional<Case> load(const TableRow& row, const std::filesystem::path& folde
   for (std::string& word : words) argv.push_back(word.data());
   const app::Options options =
       app::parse_options(static_cast<int>(argv.size()), argv.data()).value();
-  if (options.task != app::Task::count || !options.through.empty() || options.windows.size() > 1) {
+  if (options.task != app::Task::count || !options.through.empty() || options.windows.size() > 1 ||
+      !(options.through_file + options.exclude_file).empty()) {
     return std::nullopt;
   }
   app::check_options(options);
@@ -80,10 +84,9 @@ std::optional<Case> load(const TableRow& row, const std::filesystem::path& folde
   const std::optional<Rows> generated = generate(row.file);
   const auto list =
       generated
-          ? to_edge_list(*generated, options.read.times)
+          ? to_edge_list(*generated, options.read.times, !options.read.amount.empty())
           : std::make_shared<const io::EdgeList>(io::read_edge_list(options.input, options.read));
-  Case result{row.name, list, host::to_query(options.question(), list->names, list->time_format),
-              row.peer};
+  Case result{row.name, list, host::to_query(options.question(), *list), row.peer};
   const auto expected = folder / "expected" / (row.name + ".txt");
   if (!folder.empty() && std::filesystem::exists(expected)) {
     result.expected = io::read_histogram(expected, {.vertices = list->names.size()}).histogram;
@@ -121,17 +124,19 @@ void for_each_case(const Settings& settings, const std::string& default_tier,
   if (!any) throw std::runtime_error("no case is selected");
 }
 
-std::shared_ptr<const io::EdgeList> to_edge_list(const Rows& rows, bool timed) {
+std::shared_ptr<const io::EdgeList> to_edge_list(const Rows& rows, bool timed, bool amounts) {
   io::StringTable names;
   for (Vertex v = 0; v < rows.vertex_count; ++v) names.push_back(std::to_string(v));
   io::EdgeList list;
   list.names = io::VertexNames(std::move(names), /*numeric=*/true);
   list.timed = timed;
+  list.has_amounts = amounts;
   for (const Event& event : rows.events) {
     if (event.source == event.target) continue;
     list.sources.push_back(event.source);
     list.targets.push_back(event.target);
     if (timed) list.times.push_back(event.time);
+    if (amounts) list.amounts.push_back(event.amount);
   }
   return std::make_shared<const io::EdgeList>(std::move(list));
 }
@@ -148,6 +153,15 @@ Strings flags_of(const Query& query) {
   add(query.min_length > 2, "--min-cycle-length", std::to_string(query.min_length));
   add(query.max_length != unbounded_length, "--max-cycle-length", std::to_string(query.max_length));
   if (query.distinct) flags.emplace_back("--distinct");
+  add(query.max_gap != unbounded_window, "--max-gap", std::to_string(query.max_gap));
+  add(query.ties == Ties::row_order, "--ties", "row-order");
+  add(query.amount_ratio || query.min_amount > 0, "--amount", "amount");
+  const Ratio ratio = query.amount_ratio.value_or(Ratio());
+  add(query.amount_ratio.has_value(), "--amount-ratio",
+      io::amount_to_string(ratio.low) + ':' + io::amount_to_string(ratio.high));
+  add(query.min_amount > 0, "--min-amount", io::amount_to_string(query.min_amount));
+  add(query.same_kind, "--same", "kind");
+  for (const Vertex v : query.exclude) add(true, "--exclude", std::to_string(v));
   return flags;
 }
 

@@ -25,9 +25,10 @@ void for_each_case(const Settings& settings, const std::string& default_tier,
                    const std::function<void(const Case&)>& visit);
 
 /// Leaves out self-loops. A vertex's name is its number.
-std::shared_ptr<const io::EdgeList> to_edge_list(const Rows& rows, bool timed);
+std::shared_ptr<const io::EdgeList> to_edge_list(const Rows& rows, bool timed,
+                                                 bool amounts = false);
 
-/// The flags that ask cycle-enum for the query's mode, window, bounds and `distinct`.
+/// The flags that ask cycle-enum for the query's cycles, of a Workspace's graph.
 std::vector<std::string> flags_of(const Query& query);
 
 /// By the name that --algorithm takes.

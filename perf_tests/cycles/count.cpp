@@ -29,6 +29,22 @@ Tuning parse_tuning(const std::string& text) {
   return tuning;
 }
 
+const std::map<std::string, Credit> tables = {{"per-vertex", Credit::vertex},
+                                              {"per-edge", Credit::edge},
+                                              {"per-row", Credit::row},
+                                              {"per-closing-row", Credit::closing_row}};
+
+/// Each cycle is credited once for each of its hops, or once.
+void check_sums(const CreditTable& table, Credit credit) {
+  std::map<int, Count> left;
+  for (const auto& [length, cycles] : table.histogram.by_length)
+    left[length] = cycles * (credit == Credit::closing_row ? 1 : length);
+  for (const Cell& cell : table.cells) left[cell.length] -= cell.cycles;
+  if (table.histogram.complete &&
+      std::ranges::any_of(left, [](const auto& sum) { return sum.second != 0; }))
+    throw std::runtime_error("a table does not sum to its histogram");
+}
+
 /// Like compute_seconds, the time includes the copy of the edges to a device.
 Measurement measure_library(const Settings& settings, Query query, const host::Graph& graph,
                             Measurement run) {
@@ -38,9 +54,16 @@ Measurement measure_library(const Settings& settings, Query query, const host::G
   const auto count_once = [&] {
     const app::Stopwatch clock;
     const Query timed = limited(query, settings.time_limit);
-    const Histogram result =
-        run.algorithm == "spgemm" ? graph.count_by_spgemm(timed) : graph.count(timed);
+    const auto credit = tables.find(run.runner);
+    const CreditTable table =
+        credit != tables.end()
+            ? graph.count_per(credit->second, timed)
+            : CreditTable{
+                  run.algorithm == "spgemm" ? graph.count_by_spgemm(timed) : graph.count(timed),
+                  {}};
     const double seconds = clock.seconds();
+    if (credit != tables.end()) check_sums(table, credit->second);
+    const Histogram& result = table.histogram;
     if (run.histogram && run.histogram->complete && result.complete && result != *run.histogram) {
       throw std::runtime_error("two runs of one count gave different histograms");
     }
@@ -69,6 +92,12 @@ std::vector<Measurement> measure(const Settings& settings, const Machine& machin
       for (const std::string& tuning : tunings) {
         runs.push_back(measure_library(settings, job.query, *graph,
                                        {"library", host::name_of(backend), algorithm, tuning}));
+      }
+      for (const std::string& table : settings.tables) {
+        if (algorithm == "spgemm" || (table.ends_with("row") && job.query.mode != Mode::temporal))
+          continue;
+        runs.push_back(measure_library(settings, job.query, *graph,
+                                       {table, host::name_of(backend), algorithm}));
       }
       if (settings.program.empty()) continue;
       Measurement run{"program", host::name_of(backend), algorithm};

@@ -59,6 +59,7 @@ std::optional<Rows> generate(const std::string& model) {
   if (!(fields >> size)) return std::nullopt;
   if (name == "grid") return rows_of(generators::Grid{size, size});
   if (name == "transactions") return rows_of(generators::Transactions{.events = size});
+  if (name == "payments") return rows_of(generators::payments(size));
   if (!(fields.ignore() >> degree)) return std::nullopt;
   if (name == "kronecker") return rows_of(generators::Kronecker{size, degree});
   if (name == "uniform") return rows_of(generators::Uniform{size, degree});

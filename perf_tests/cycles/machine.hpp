@@ -29,8 +29,8 @@ class Machine {
 
 int host_threads();
 
-/// kronecker:SCALE:DEGREE, uniform:VERTICES:DEGREE, grid:SIDE or transactions:EVENTS.
-/// Returns nothing for other text.
+/// kronecker:SCALE:DEGREE, uniform:VERTICES:DEGREE, grid:SIDE, transactions:EVENTS or
+/// payments:EVENTS. Returns nothing for other text.
 std::optional<Rows> generate(const std::string& model);
 
 /// Of all Views, in every memory space.

@@ -20,17 +20,20 @@ void add_case_options(CLI::App* command, Settings& settings) {
           ->add_option("--table", settings.table, "Tab-separated name, tier, file, flags and peer")
           ->check(CLI::ExistingFile);
   add_list(command, "--tier", settings.tiers, "Only these tiers of the table")->needs(table);
-  auto* graph = command
-                    ->add_option("--graph", settings.graph,
-                                 "One case: a file, kronecker:SCALE:DEGREE, "
-                                 "uniform:VERTICES:DEGREE, grid:SIDE or transactions:EVENTS")
-                    ->excludes(table);
+  auto* graph =
+      command
+          ->add_option("--graph", settings.graph,
+                       "One case: a file, kronecker:SCALE:DEGREE, "
+                       "uniform:VERTICES:DEGREE, grid:SIDE, transactions:EVENTS or payments:EVENTS")
+          ->excludes(table);
   command->add_option("--flags", settings.flags, "Its query, as flags of cycle-enum")->needs(graph);
 }
 
 void add_count_options(CLI::App* command, Settings& settings) {
   add_list(command, "--tuning", settings.tunings,
            "Also time these, such as team_size=64+teams=2048");
+  add_list(command, "--tables", settings.tables, "Also time these, where the mode has them")
+      ->check(CLI::IsMember({"per-vertex", "per-edge", "per-row", "per-closing-row"}));
   const auto add_peer = [&](const std::string& flag, std::string& path, const std::string& help) {
     command->add_option(flag, path, help)->check(CLI::ExistingFile);
   };
@@ -82,6 +85,10 @@ int run(int argc, char** argv) {
   auto* scale = add_command("scale", "Ever more events", run_scale, {10'000'000, 100'000'000});
   auto* shapes =
       add_command("shapes", "Every task on awkward graphs", run_shapes, {100'000, 1'000'000}, 2);
+  auto* write = app.add_subcommand("write", "A generated graph as a file");
+  write->preparse_callback([&](std::size_t) { chosen = run_write; });
+  write->add_option("--graph", settings.graph, "Such as payments:5000000")->required();
+  write->add_option("--output", settings.output, "Its name chooses the format")->required();
 
   for (auto* command : {count, list, update}) add_case_options(command, settings);
   for (auto* command : {count, list, update, shapes}) {

@@ -10,7 +10,7 @@
 namespace cycle_enum::benchmark {
 
 struct Measurement {
-  /// "library", "program", or the name of a peer.
+  /// "library", a table of the library's such as "per-row", "program", or the name of a peer.
   std::string runner;
   std::string backend;
   std::string algorithm;
@@ -20,7 +20,9 @@ struct Measurement {
   std::optional<Histogram> histogram = {};
   std::optional<std::int64_t> peak_bytes = {};
 
-  [[nodiscard]] bool is_ours() const { return runner == "library" || runner == "program"; }
+  [[nodiscard]] bool is_ours() const {
+    return runner == "library" || runner == "program" || runner.starts_with("per-");
+  }
   [[nodiscard]] std::string label() const {
     return runner + " " + backend + " " + algorithm + (tuning.empty() ? "" : " " + tuning);
   }

@@ -8,7 +8,9 @@ std::vector<Measurement> measure_peers(const Settings& settings, const Case& job
   using Strings = std::vector<std::string>;
   std::vector<Measurement> results;
   const Query& query = job.query;
-  if (query.min_length != 2 || query.distinct ||
+  const bool has_rules = job.list->has_amounts || job.list->has_kinds || !query.exclude.empty() ||
+                         query.max_gap != unbounded_window || query.ties != Ties::strict;
+  if (query.min_length != 2 || query.distinct || has_rules ||
       (job.list->timed && query.window == unbounded_window)) {
     return results;
   }

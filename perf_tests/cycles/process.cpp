@@ -73,10 +73,13 @@ Workspace::Workspace(const io::EdgeList& list) {
     throw std::system_error(errno, std::generic_category(), pattern);
   }
   folder_ = pattern;
-  std::string text;
+  // The peers, which do not run on such a graph, take no header.
+  const bool is_wide = list.has_amounts || list.has_kinds;
+  std::string text = is_wide ? "source target time amount kind\n" : "";
   for (std::size_t i = 0; i < list.sources.size(); ++i) {
-    fmt::format_to(std::back_inserter(text), "{} {} {}\n", list.sources[i], list.targets[i],
-                   list.timed ? list.times[i] : 0);
+    const auto [source, target, time, amount, kind] = list.event(i);
+    fmt::format_to(std::back_inserter(text), "{} {} {}", source, target, time);
+    text += is_wide ? fmt::format(" {} {}\n", amount, kind) : "\n";
   }
   io::write_file(graph_file(), text);
 }

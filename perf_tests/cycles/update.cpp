@@ -83,7 +83,11 @@ class UpdateBench {
   }
 
   [[nodiscard]] std::shared_ptr<const io::EdgeList> edges_of(const host::Updater& updater) const {
-    return to_edge_list({job_->list->names.size(), updater.events()}, job_->list->timed);
+    return std::make_shared<const io::EdgeList>(io::make_edge_list(updater.events(), *job_->list));
+  }
+
+  [[nodiscard]] Histogram count_of(const host::Updater& updater) const {
+    return host::load(edges_of(updater), backend_)->count(job_->query);
   }
 
   /// The first batch warms up, and is checked against a recount.
@@ -94,8 +98,7 @@ class UpdateBench {
     const auto updater = graph_->updater(job_->query, std::nullopt, {});
     updater->apply(batches[0]);
     const Recount changed =
-        size == 1 ? Recount{host::load(edges_of(*updater), backend_)->count(job_->query),
-                            original_.seconds, original_.count_seconds}
+        size == 1 ? Recount{count_of(*updater), original_.seconds, original_.count_seconds}
                   : recount(edges_of(*updater));
     bool right = updater->histogram() == changed.histogram;
     updater->apply(inverse(batches[0]));
@@ -116,7 +119,10 @@ class UpdateBench {
     }
     const std::string growth =
         next == batches.size() ? std::to_string((bytes_in_use() - bytes_halfway) / 1024) : "";
-    right = right && updater->histogram() == original_.histogram;
+    // A row that comes back is the last one, which changes the order of ties.
+    right =
+        right && updater->histogram() ==
+                     (job_->query.ties == Ties::strict ? original_.histogram : count_of(*updater));
     // Half of the batches leave the changed graph, and half the original.
     const double mean = std::reduce(seconds.begin(), seconds.end()) / double(seconds.size());
     const double recount_seconds = (original_.seconds + changed.seconds) / 2;

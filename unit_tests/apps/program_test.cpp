@@ -339,6 +339,14 @@ TEST_F(Program, RanksPrintOneResultOrOneError) {
        {"", "-m simple-time-window --time-window 7d,8w", "-m temporal --time-window all", ""}) {
     EXPECT_EQ(on_ranks(++ranks, sample + mode).out, output(sample + mode)) << ranks;
   }
+  const std::string tables =
+      sample +
+      "-m temporal --time-window all --amount amount --amount-ratio 0.1:9 "
+      "--per-vertex 1.csv --per-edge 2.csv --per-row 3.csv --per-closing-row 4.csv";
+  output(tables);
+  const std::string alone = shell("cat ?.csv; rm ?.csv").out;
+  EXPECT_EQ(on_ranks(3, tables).status, 0);
+  EXPECT_EQ(shell("cat ?.csv").out, alone);
   const Outcome failed = on_ranks(2, "g.txt : -n 1 \"$P\" absent.txt");
   EXPECT_EQ(failed.status, 1);
   EXPECT_EQ(failed.out, "");
@@ -354,6 +362,8 @@ TEST_F(Program, RanksPrintOneResultOrOneError) {
            {"--time-window 2", "different queries"},
            {"--through 1", "different queries"},
            {"--distinct", "different queries"},
+           {"--max-gap 5", "different queries"},
+           {"--per-row r.csv", "different queries"},
            {"-a johnson", "different queries"},
            {"--undirected", "not the same file"}}) {
     const Outcome mixed = on_ranks(1, fmt::format("{0} : -n 1 \"$P\" {0}{1}", timed, flag));

@@ -3,8 +3,10 @@
 #include <cycle_enum/host/live_graph.hpp>
 #include <support/folder.hpp>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <random>
 
 #ifdef KOKKOS_DEPENDENCE
@@ -87,6 +89,7 @@ TEST_P(OnEachBackend, AnswersQuestionsInTheInputsTerms) {
 TEST_P(OnEachBackend, ATimedModeNeedsTimes) {
   const std::unique_ptr<Graph> graph = graph_of(payments_, /*times=*/false);
   EXPECT_THROW(static_cast<void>(graph->count({.mode = Mode::temporal})), std::invalid_argument);
+  EXPECT_THROW(static_cast<void>(graph->count({.min_amount = 1})), std::invalid_argument);
 }
 
 TEST_P(OnEachBackend, GivesTimesNoUnitOnAGuess) {
@@ -146,6 +149,84 @@ TEST_P(OnEachBackend, ALiveGraphEqualsOneThatIsBuiltAnew) {
   }
   EXPECT_GT(applied, 50);
   EXPECT_GT(refused, 50);
+}
+
+/// The rows of a file, which follows the batches, are the judge. Batches bring new names, of which
+/// one is excluded, new kinds, and absent deletions.
+TEST_P(OnEachBackend, ALiveGraphUnderRulesEqualsItsRowsReadAnew) {
+  Count cycles = 0;
+  for (int seed = 0; seed < 36; ++seed) {
+    std::mt19937 random(seed);
+    const auto one_in = [&](unsigned cases) { return random() % cases == 0; };
+    const auto mode = seed % 4 == 3 ? Mode::temporal : static_cast<Mode>(seed % 4);
+    const bool both_ways = one_in(3);
+    Question question = mode == Mode::simple ? Question() : within("3", mode);
+    question.query.min_amount = one_in(2) ? 9 : 0;
+    question.query.same_kind = one_in(2);
+    if (one_in(2)) question.exclude = {"x", "4"};
+    if (mode == Mode::temporal) {
+      if (one_in(2)) question.max_gap.emplace("gap", "1");
+      if (one_in(2)) question.query.amount_ratio = Ratio{0.8, 1};
+      if (one_in(2)) question.query.ties = Ties::row_order;
+      if (both_ways) question.query.min_length = 3;
+    }
+    const auto draw = [&](int names) {
+      const auto name = [&] { return std::string(1, "1231234x"[random() % names]); };
+      return io::Change{.insertion = true,
+                        .source = name(),
+                        .target = name(),
+                        .time = {mode == Mode::simple ? 0 : random() % 4},
+                        .amount = one_in(3) ? 8.0 : 10.0,
+                        .kind = one_in(4) ? name() : "1"};
+    };
+    const auto line_of = [&](const io::Change& row) {
+      const bool swaps = both_ways && row.target < row.source;
+      return fmt::format("{},{},{},{},{}\n", swaps ? row.target : row.source,
+                         swaps ? row.source : row.target, io::to_string(row.time), row.amount,
+                         row.kind);
+    };
+    std::vector<io::Change> rows(12);
+    std::ranges::generate(rows, [&] { return draw(3); });
+    std::string loops;
+    const auto read_anew = [&] {
+      std::string text = "from,to,time,amount,kind\n" + loops;
+      for (const io::Change& row : rows) text += line_of(row);
+      return load(
+          io::read_edge_list(test::Folder().write("graph", text), {.times = mode != Mode::simple,
+                                                                   .undirected = both_ways,
+                                                                   .amount = "amount",
+                                                                   .kind = "kind"}),
+          GetParam());
+    };
+    LiveGraph live(*read_anew(), question, {}, both_ways);
+    for (int round = 0; round < 10; ++round) {
+      SCOPED_TRACE(fmt::format("seed {}, round {}", seed, round));
+      std::vector<io::Change> batch = {draw(8), draw(8), rows[random() % rows.size()]};
+      batch.back().insertion = one_in(2);
+      if (one_in(4)) {
+        EXPECT_THROW(live.apply(std::vector{batch[0], change('-', "1", "2", {9})}), RefusedChange);
+      }
+      ASSERT_TRUE(live.apply(batch));
+      const auto is_deleted = [&](const io::Change& row) {
+        return line_of(row) == line_of(batch.back());
+      };
+      if (!batch.back().insertion) {
+        rows.erase(std::ranges::find_if(rows, is_deleted));
+        if (mode == Mode::simple) std::erase_if(rows, is_deleted);
+        // A name stays when its rows go.
+        for (const std::string& name : {batch.back().source, batch.back().target})
+          loops += fmt::format("{0},{0},0,0,1\n", name);
+        batch.pop_back();
+      }
+      rows.insert(rows.end(), batch.begin(), batch.end());
+      const std::unique_ptr<Graph> anew = read_anew();
+      ASSERT_TRUE(live.histogram() == anew->count(anew->query(question)));
+      ASSERT_EQ(live.fingerprint(),
+                (both_ways ? live.current() : read_anew())->fingerprint(mode, question.query.ties));
+      cycles += live.histogram().total();
+    }
+  }
+  EXPECT_GT(cycles, 1000U);
 }
 
 TEST_P(OnEachBackend, ACancelledBatchChangesNothing) {

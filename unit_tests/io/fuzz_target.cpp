@@ -32,7 +32,7 @@ void check_graph(const EdgeList& list, const ReadOptions& options, const test::F
   for (Vertex v = 0; v < list.names.size(); ++v) {
     if (list.names.find(list.names[v]) != v) throw std::logic_error("the names are out of order");
   }
-  GraphWriter(folder.path("copy"), options).write(list.events(), list.names, list.time_format);
+  GraphWriter(folder.path("copy"), options).write(list.events(), list);
   const EdgeList copy = read_edge_list(folder.path("copy"), options);
   if (fingerprint(copy) != fingerprint(list)) throw std::logic_error("the copy is another graph");
 }

@@ -13,12 +13,14 @@ namespace cycle_enum::io::read_support {
 
 inline const ReadOptions timed = {.times = true};
 
-/// As in "a>b@5 b>a@6".
+/// As in "a>b@5 b>a@6" or, with an amount and a kind, "a>b@5$0.8/EUR".
 inline std::string describe(const EdgeList& list) {
   std::vector<std::string> events;
   for (const Event& event : list.events()) {
     events.push_back(fmt::format("{}>{}", list.names[event.source], list.names[event.target]));
     if (list.timed) events.back() += '@' + list.time_format.to_string(event.time);
+    if (list.has_amounts) events.back() += fmt::format("${}", event.amount);
+    if (list.has_kinds) events.back() += fmt::format("/{}", list.kind_names[event.kind]);
   }
   return fmt::to_string(fmt::join(events, " "));
 }

@@ -1,5 +1,6 @@
 // A written graph reads back, with the same options, as the same graph.
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/joined_id.hpp>
 #include <cycle_enum/io/write/graph_writer.hpp>
 #include <support/folder.hpp>
 
@@ -18,12 +19,13 @@ using testing::Not;
 using testing::StartsWith;
 
 /// The events as text, sorted.
-Strings spelled_out(std::span<const Event> events, const VertexNames& names,
-                    const TimeFormat& times) {
+Strings spelled_out(std::span<const Event> events, const Legend& legend) {
   Strings rows;
-  for (const auto& [source, target, time, amount, kind] : events)
-    rows.push_back(
-        fmt::format("<{}> <{}> {}", names[source], names[target], times.to_string(time)));
+  for (const auto& [source, target, time, amount, kind] : events) {
+    rows.push_back(fmt::format("<{}> <{}> {} {} <{}>", legend.names[source], legend.names[target],
+                               legend.time_format.to_string(time), amount,
+                               legend.has_kinds ? legend.kind_names[kind] : ""));
+  }
   std::ranges::sort(rows);
   return rows;
 }
@@ -110,17 +112,46 @@ class Draw {
     return names;
   }
 
-  TimeFormat time_format() { return {.dates = one_in(3), .places = one_of<int>({0, 0, 1, 3})}; }
+  /// May add amounts, kinds and ids of two columns to the options.
+  Legend legend(ReadOptions& options) {
+    Legend legend;
+    legend.names = names();
+    legend.timed = options.times;
+    if (options.times)
+      legend.time_format = {.dates = one_in(3), .places = one_of<int>({0, 0, 1, 3})};
+    legend.has_amounts = one_in(3);
+    if (legend.has_amounts) options.amount = one_of<std::string>({"amount", "Paid (EUR)", "7"});
+    legend.has_kinds = one_in(4);
+    if (legend.has_kinds) options.kind = one_of<std::string>({"token", "8"});
+    legend.kind_names = names();
+    legend.kind_names.add("");
+    if (one_in(5)) {
+      options.columns = one_of<Strings>({{"2+3", "4+5", "1"}, {"bank+from", "other+to", "day"}});
+      legend.id_parts = 2;
+      const VertexNames parts = std::exchange(legend.names, {});
+      for (Vertex v = 0; v < parts.size(); ++v) {
+        std::string id;
+        for (const Vertex part : {v, below(parts.size())}) append_id_part(id, parts[part]);
+        legend.names.add(id);
+      }
+    }
+    return legend;
+  }
 
   /// Small times look like ids, which is what misleads a reader.
-  std::vector<Event> events(Vertex vertices, const ReadOptions& options) {
+  std::vector<Event> events(const Legend& legend, const ReadOptions& options) {
+    const Vertex vertices = legend.names.size();
     std::vector<Event> events;
     const Time first = one_of<Time>({0, 0, -5, 1'700'000'000, -20'000'000'000});
     for (int tries = one_of<int>({0, 1, 2, 3, 4, 5, 9, 40}); tries > 0; --tries) {
-      const Event event{below(vertices), below(vertices), options.times ? first + below(7) : 0};
+      const Event event{
+          below(vertices), below(vertices), options.times ? first + below(7) : 0,
+          legend.has_amounts ? one_of<double>({0, 1, 2, 0.1, 4363.1, 2.5e20, 1e-18}) : 0,
+          legend.has_kinds ? below(legend.kind_names.size()) : 0};
       if (event.source == event.target) continue;
       events.push_back(event);
-      if (options.undirected) events.push_back({event.target, event.source, event.time});
+      if (options.undirected)
+        events.push_back({event.target, event.source, event.time, event.amount, event.kind});
     }
     return events;
   }
@@ -131,16 +162,15 @@ class Draw {
 
 TEST(GraphWriter, AnyGraphWithAnyOptionsIsReadBack) {
   const test::Folder folder;
-  for (unsigned seed = 0; seed < 1000; ++seed) {
+  for (unsigned seed = 0; seed < 2000; ++seed) {
     Draw draw(seed);
-    const ReadOptions options = draw.options();
-    const VertexNames names = draw.names();
-    const TimeFormat times = options.times ? draw.time_format() : TimeFormat();
-    const std::vector<Event> events = draw.events(names.size(), options);
+    ReadOptions options = draw.options();
+    const Legend legend = draw.legend(options);
+    const std::vector<Event> events = draw.events(legend, options);
     std::string file = draw.one_of<std::string>({"g", "g", "g.txt", "g.csv", "g.tsv"});
     if (draw.one_in(8)) file += draw.one_of<std::string>({".gz", ".bz2", ".xz", ".zst", ".zip"});
 
-    GraphWriter(folder.path(file), options).write(events, names, times);
+    GraphWriter(folder.path(file), options).write(events, legend);
     SCOPED_TRACE(fmt::format("seed {}, {}, columns '{}', separator '{}':\n{}", seed, file,
                              fmt::join(options.columns, " "), options.separator,
                              folder.read(file)));
@@ -150,10 +180,9 @@ TEST(GraphWriter, AnyGraphWithAnyOptionsIsReadBack) {
     } catch (const std::exception& error) {
       FAIL() << error.what();
     }
-    ASSERT_EQ(spelled_out(again.events(), again.names, again.time_format),
-              spelled_out(events, names, times));
+    ASSERT_EQ(spelled_out(again.events(), again), spelled_out(events, legend));
     if (options.times) {
-      EXPECT_EQ(again.names.numeric(), names.numeric());
+      EXPECT_EQ(again.names.numeric(), legend.names.numeric());
     }
   }
 }
@@ -164,10 +193,9 @@ class WrittenGraph : public testing::Test {
   std::string as(const std::string& file, const std::string& text,
                  const ReadOptions& options = {}) {
     const EdgeList list = read_edge_list(folder_.write("input", text), options);
-    GraphWriter(folder_.path(file), options).write(list.events(), list.names, list.time_format);
+    GraphWriter(folder_.path(file), options).write(list.events(), list);
     const EdgeList again = read_edge_list(folder_.path(file), options);
-    EXPECT_EQ(spelled_out(again.events(), again.names, again.time_format),
-              spelled_out(list.events(), list.names, list.time_format));
+    EXPECT_EQ(spelled_out(again.events(), again), spelled_out(list.events(), list));
     return folder_.read(file);
   }
 
