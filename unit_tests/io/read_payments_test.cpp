@@ -132,7 +132,7 @@ TEST(TiedRows, AreInTheSummary) {
 }
 
 TEST(NameFiles, HaveANameOnEachLine) {
-  const test::Folder folder;
+  test::Folder folder;
   EXPECT_THAT(read_names(folder.write("names",
                                       "\xEF\xBB\xBF"
                                       "A17\r\n\r\n New York, NY \n\"say \"\"x\"\"\"\n#1")),
@@ -141,7 +141,7 @@ TEST(NameFiles, HaveANameOnEachLine) {
 
 TEST(Changes, CarryAmountsAndKinds) {
   const auto first = [](std::string_view line, bool has_times) {
-    const test::Folder folder;
+    test::Folder folder;
     TimeFormat times;
     const Batch batch = ChangeFile(folder.write("changes", line))
                             .next(has_times ? &times : nullptr, {true, true})
