@@ -79,11 +79,10 @@ JoinLimits limits_for(const Task& task, const Settings& settings, int teams) {
       std::clamp<std::size_t>(wanted > 0 ? wanted : affordable, 2, threshold::most_joined_paths));
   if (task.solver == Solver::closing)
     return {capacity, 0, capacity, 16 * threshold::most_joined_steps};
-  const auto env = [](const char* n, Index d) { return getenv(n) ? atoi(getenv(n)) : d; };
-  return {env("FREE", threshold::free_paths),
-          env("PPV", task.follow.has_rules() ? threshold::paths_per_vertex_under_rules
-                                             : threshold::paths_per_vertex),
-          capacity, env("STEPS", threshold::most_joined_steps)};
+  return {threshold::free_paths,
+          task.follow.has_rules() ? threshold::paths_per_vertex_under_rules
+                                  : threshold::paths_per_vertex,
+          capacity, threshold::most_joined_steps};
 }
 
 }  // namespace
