@@ -3,7 +3,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/cycle_enum SYMBOLIC)
 
 # Queries, the serial reference and what is asked of the system: plain C++.
-cycle_enum_sources(sources reference system)
+cycle_enum_sources(sources common reference system)
 add_library(cycle_enum_reference STATIC bfs_options.cpp query.cpp ${sources})
 add_library(cycle_enum::reference ALIAS cycle_enum_reference)
 target_compile_features(cycle_enum_reference PUBLIC cxx_std_20)
@@ -12,7 +12,7 @@ target_include_directories(cycle_enum_reference PUBLIC
 
 # The graph and the kernels.
 cycle_enum_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-list(FILTER sources EXCLUDE REGEX "^(host/|io/|reference/|system/|bfs_options.cpp|query.cpp)")
+list(FILTER sources EXCLUDE REGEX "^(common/|host/|io/|reference/|system/|bfs_options.cpp|query.cpp)")
 if(NOT CYCLE_ENUM_KERNELS_TARGET)
   list(FILTER sources EXCLUDE REGEX "spgemm")
 endif()

@@ -1,28 +1,27 @@
-// The questions of count.hpp and list.hpp, put to the engine.
+// The questions of count.hpp and list.hpp, checked and handed to reductions/.
 #include <cycle_enum/count.hpp>
 
-#include <cycle_enum/kernels/inquiry.hpp>
 #include <cycle_enum/kernels/sinks/table.hpp>
 #include <cycle_enum/list.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/reductions/answer.hpp>
 #include <cycle_enum/system/thread_pool.hpp>
+
+#include <Kokkos_Profiling_ScopedRegion.hpp>
 
 namespace cycle_enum {
 namespace detail {
 namespace {
 
-/// Returns `answer(inquiry)`.
+/// Returns `answer()`.
 template <class Exec, class Answer>
 auto ask(const char* label, const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
          const Answer& answer) {
   validate(query, graph.vertex_count(), graph.has_times());
+  validate_columns(query, graph.has_amounts(), graph.has_kinds());
   const Kokkos::Profiling::ScopedRegion region(label);
   const WholePool pool(exec);
-  Engine<Exec> engine(exec, query);
-  Inquiry<Exec> inquiry(exec, engine, graph, query);
-  auto result = answer(inquiry);
-  engine.explain();
-  return result;
+  return answer();
 }
 
 struct PlaceCells {
@@ -47,8 +46,10 @@ LocalCounts<typename Exec::memory_space> count_locally(const Exec& exec, const G
   const auto [histogram, cells] = count_per(exec, graph, credit, query);
   LocalCounts<typename Exec::memory_space> result{histogram, {}, {}};
   for (const auto& [length, cycles] : histogram.by_length) result.lengths.push_back(length);
-  result.counts = decltype(result.counts)(Kokkos::view_alloc(exec, "cycle_enum::local_counts"),
-                                          index_count(graph, credit), result.lengths.size());
+  const Index loops = credit == Credit::edge && query.min_length == 1 ? graph.vertex_count() : 0;
+  result.counts =
+      decltype(result.counts)(Kokkos::view_alloc(exec, "cycle_enum::local_counts"),
+                              index_count(graph, credit) + loops, result.lengths.size());
   const auto lengths =
       readable_on(exec, "cycle_enum::lengths", std::span<const int>(result.lengths));
   Kokkos::parallel_for(
@@ -63,7 +64,7 @@ LocalCounts<typename Exec::memory_space> count_locally(const Exec& exec, const G
 template <class Exec>
 Histogram count(const Exec& exec, const GraphOn<Exec>& graph, const Query& query) {
   return detail::ask("cycle_enum::count", exec, graph, query,
-                     [](auto& inquiry) { return inquiry.count(); });
+                     [&] { return detail::count_all(exec, graph, query, std::nullopt).histogram; });
 }
 
 template <class Exec>
@@ -71,15 +72,14 @@ SparseCounts<typename Exec::memory_space> count_per(const Exec& exec, const Grap
                                                     Credit credit, const Query& query) {
   validate(query, credit);
   return detail::ask("cycle_enum::local_counts", exec, graph, query,
-                     [&](auto& inquiry) { return inquiry.count_per(credit); });
+                     [&] { return detail::count_all(exec, graph, query, credit); });
 }
 
 template <class Exec>
 bool for_each_batch(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
                     const BatchConsumer<typename Exec::memory_space>& consume) {
-  detail::ListingSink<Exec> sink(consume);
   return detail::ask("cycle_enum::list", exec, graph, query,
-                     [&](auto& inquiry) { return inquiry.list(sink); });
+                     [&] { return detail::list_all(exec, graph, query, consume); });
 }
 
 #define CYCLE_ENUM_INSTANTIATE(Exec)                                                             \

@@ -11,7 +11,9 @@ namespace cycle_enum {
 /// What a cycle is credited to.
 enum class Credit {
   vertex,
-  edge,        ///< Edge e is the one that leads to graph.out().neighbors(e).
+  /// Edge e is the one that leads to graph.out().neighbors(e), and edge_count() + v is the
+  /// self-loop at v. Both directions of an undirected edge have all of its cycles.
+  edge,
   row,         ///< Temporal mode. Row i is element i of the arrays that the graph was built from.
   closing_row  ///< Likewise, but only a cycle's last row.
 };
@@ -24,6 +26,9 @@ struct Cell {
 
   friend bool operator==(const Cell&, const Cell&) = default;
 };
+
+/// Sorts cells by index and then by length, and sums those that agree in both.
+void put_in_order(std::vector<Cell>& cells);
 
 /// Counts by vertex, edge or row in host memory.
 struct CreditTable {

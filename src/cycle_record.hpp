@@ -38,7 +38,12 @@ class CycleRecord {
   [[nodiscard]] CYCLE_ENUM_ANYWHERE Vertex next_vertex(int i) const {
     return vertex(i + 1 < length() ? i + 1 : 0);
   }
-  /// Timed modes only: hop i's event, as an index into the Views of graph.timeline().
+  /// Of the two directions of a simple cycle, the one in which an undirected query lists it.
+  [[nodiscard]] CYCLE_ENUM_ANYWHERE bool is_first_way_round() const {
+    return next_vertex(0) <= vertex(length() - 1);
+  }
+  /// Timed modes only: hop i's event, as an index into the Views of graph.timeline(). A self-loop's
+  /// is graph.event_count() plus its index in graph.loops().
   [[nodiscard]] CYCLE_ENUM_ANYWHERE Index event(int i) const { return words_[1 + length() + i]; }
 
  private:

@@ -57,7 +57,7 @@ class Graph {
     return static_cast<Index>(arrays_.timeline.times.size());
   }
   /// The input rows that were left out because both ends are the same vertex.
-  [[nodiscard]] Index self_loop_count() const { return arrays_.self_loop_count; }
+  [[nodiscard]] Index self_loop_count() const { return static_cast<Index>(loops().size()); }
   /// The elements of the arrays that a graph with times was built from.
   [[nodiscard]] Index row_count() const { return event_count() + self_loop_count(); }
   [[nodiscard]] bool has_times() const { return arrays_.has_times; }
@@ -72,6 +72,10 @@ class Graph {
   [[nodiscard]] const Adjacency<MemorySpace>& in() const { return arrays_.in; }
   /// Empty unless has_times().
   [[nodiscard]] const Timeline<MemorySpace>& timeline() const { return arrays_.timeline; }
+  /// In the order of their rows.
+  [[nodiscard]] const Kokkos::View<const Loop*, MemorySpace>& loops() const {
+    return arrays_.loops;
+  }
 
  private:
   detail::GraphArrays<MemorySpace> arrays_;

@@ -49,6 +49,13 @@ struct Histogram {
   friend bool operator==(const Histogram&, const Histogram&) = default;
 };
 
+/// Undirected cycles, from the directed ones. In an incomplete count, one that was found in one
+/// direction exists.
+inline Histogram halved(Histogram histogram) {
+  for (auto& [length, cycles] : histogram.by_length) cycles -= cycles / 2;
+  return histogram;
+}
+
 /// For each length, by how much `a` exceeds `b`.
 inline Histogram excess(const Histogram& a, const Histogram& b) {
   Histogram result;

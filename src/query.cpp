@@ -22,6 +22,10 @@ std::string_view name_of(Solver solver) {
       return "closing";
     case Solver::enumerate:
       return "enumerate";
+    case Solver::running_sums:
+      return "running-sums";
+    case Solver::sweep:
+      return "sweep";
     case Solver::automatic:
       break;
   }
@@ -34,7 +38,9 @@ void validate(const Query& query, Vertex vertex_count, bool graph_has_times) {
   require(query.mode == Mode::simple || graph_has_times, "a timed mode needs a graph with times");
   require(query.mode != Mode::simple || query.window == unbounded_window,
           "window needs a timed mode");
-  require(query.min_length >= 2, "min_length must be at least 2");
+  require(query.mode == Mode::simple || !query.undirected,
+          "undirected needs Mode::simple; in a timed mode, give each event in both directions");
+  require(query.min_length >= 1, "min_length must be at least 1");
   require(query.max_length >= query.min_length, "max_length must be at least min_length");
   require(shard >= 0 && shard < shards, "shard.index must be from 0 to shard.count - 1");
   const auto is_vertex = [&](Vertex v) { return v >= 0 && v < vertex_count; };

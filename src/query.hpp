@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <stdexcept>
 #include <string_view>
 #include <vector>
 
@@ -38,10 +39,12 @@ enum class Algorithm {
 
 /// How the engine deals with a cycle union. The serial reference has no solvers.
 enum class Solver {
-  automatic,  ///< For each union, the one with the lowest estimated cost.
-  merge,      ///< Counts paths that have the same ways to finish as one.
-  closing,    ///< Searches the first hops, and reads the last ones from tables.
-  enumerate   ///< Visits every vertex cycle.
+  automatic,     ///< For each union, the one with the lowest estimated cost.
+  merge,         ///< Counts paths that have the same ways to finish as one.
+  closing,       ///< Searches the first hops, and reads the last ones from tables.
+  enumerate,     ///< Visits every vertex cycle.
+  running_sums,  ///< Temporal mode: counts short cycles over busy edges in one pass over a window.
+  sweep          ///< Simple mode: counts a narrow block of the graph as a whole, without a search.
 };
 
 /// "auto", or the enumerator's name.
@@ -92,12 +95,24 @@ struct Query {
   Mode mode = Mode::simple;
   /// Timed modes only, in the unit of the graph's times.
   Duration window = unbounded_window;
+  /// With 1, self-loops are cycles: one for each vertex in simple mode, otherwise for each row.
   int min_length = 2;
   int max_length = unbounded_length;
   /// If not empty, only the cycles that visit at least one of these vertices.
   std::vector<Vertex> through = {};
   /// Timed modes: each vertex cycle once, with its earliest start and the earliest events after it.
   bool distinct = false;
+  /// Simple mode, on a graph that has every edge in both directions: a cycle has three or more
+  /// edges, and counts once for both ways round.
+  bool undirected = false;
+  /// Timed modes: rows 2i and 2i + 1 are the two directions of one, so a self-loop counts once.
+  bool paired_rows = false;
+
+  // For a listing.
+  /// Only so many of the shortest cycles, by ascending length.
+  std::uint64_t limit = no_limit;
+  /// By length, then by vertices, then by events. All cycles of one length are held in memory.
+  bool sorted = false;
 
   // Rules between hops, in temporal mode. The first hop is not compared with the last.
   /// Each hop is at most this long after the one before.
@@ -125,6 +140,12 @@ struct Query {
   Tuning tuning = {};
   ProgressHook progress = {};
   ExplainHook explain = {};
+};
+
+/// Thrown for an undirected query on a graph that lacks the reverse of some edge.
+struct OneWayEdge : std::invalid_argument {
+  OneWayEdge()
+      : std::invalid_argument("cycle_enum: undirected needs every edge in both directions") {}
 };
 
 /// Throws std::invalid_argument, naming the field, unless `query` suits such a graph.

@@ -6,8 +6,11 @@
 // time.
 #include <cycle_enum/spgemm.hpp>
 
+#include <cycle_enum/common/loops.hpp>
+#include <cycle_enum/parallel/buffer.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/parallel/views.hpp>
+#include <cycle_enum/reductions/undirected.hpp>
 #include <cycle_enum/system/thread_pool.hpp>
 
 #include <KokkosSparse_CrsMatrix.hpp>
@@ -141,7 +144,10 @@ Histogram count_by_spgemm(const ExecutionSpace& exec, const GraphOn<ExecutionSpa
         "cycle_enum: spgemm needs simple mode and max_length of at most 4, without through or "
         "shard");
   }
-  if (graph.edge_count() == 0) return {};
+  detail::check_direction(exec, graph, query);
+  CreditTable loops;
+  detail::add_loops(detail::to_host(exec, graph.loops()), query, std::nullopt, 0, loops);
+  if (graph.edge_count() == 0) return loops.histogram;
 
   const auto ones =
       detail::uninitialized_array<double>(exec, "cycle_enum::spgemm::ones", graph.edge_count());
@@ -183,10 +189,10 @@ Histogram count_by_spgemm(const ExecutionSpace& exec, const GraphOn<ExecutionSpa
       histogram.add(length, rotations / length);
     }
   };
-  record(2, walks.two);
+  if (!query.undirected) record(2, walks.two);
   record(3, walks.three);
   record(4, walks.four + walks.two - 2 * walks.diagonal_squares);
-  return histogram;
+  return loops.histogram += query.undirected ? halved(histogram) : histogram;
 }
 
 #define CYCLE_ENUM_INSTANTIATE(Space) \

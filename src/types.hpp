@@ -18,6 +18,7 @@ __extension__ using Count = unsigned __int128;
 inline constexpr Vertex max_vertices = 2'000'000'000;
 inline constexpr Index max_events = 2'000'000'000;
 inline constexpr int unbounded_length = std::numeric_limits<int>::max();
+inline constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
 inline constexpr Duration unbounded_window = std::numeric_limits<Duration>::max();
 
 /// One input row.
@@ -31,6 +32,16 @@ struct Event {
   Index kind = 0;
 
   friend bool operator==(const Event&, const Event&) = default;
+};
+
+/// An input row from a vertex to itself.
+struct Loop {
+  Vertex vertex = 0;
+  /// Its position in the arrays that the graph was built from.
+  Index row = 0;
+  Time time = 0;
+  double amount = 0;
+  Index kind = 0;
 };
 
 }  // namespace cycle_enum

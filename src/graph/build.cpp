@@ -89,6 +89,23 @@ KOKKOS_FUNCTION bool starts_edge(const Records& sorted, std::int64_t i) {
          sorted(i).target != sorted(i - 1).target;
 }
 
+/// There are `count` of them. Any column but the first two may be empty.
+template <class Exec>
+ArrayOn<Exec, Loop> loops_among(const Exec& exec, const EventColumns<Exec>& rows,
+                                std::size_t count) {
+  if (count == 0) return {};
+  const auto loops = graph_array<Loop>(exec, "loops", count);
+  compact(
+      exec, rows.sources.size(),
+      KOKKOS_LAMBDA(std::int64_t i) { return rows.sources(i) == rows.targets(i); },
+      KOKKOS_LAMBDA(Index position, Index i) {
+        loops(position) = {rows.sources(i), i, rows.times.size() > 0 ? rows.times(i) : 0,
+                           rows.amounts.size() > 0 ? rows.amounts(i) : 0,
+                           rows.kinds.size() > 0 ? rows.kinds(i) : 0};
+      });
+  return loops;
+}
+
 /// From distinct arcs sorted by source, then target. Overwrites both arrays.
 template <class Exec>
 void build_adjacencies(const Exec& exec, ArrayOn<Exec, Arc> arcs, ArrayOn<Exec, Arc> spare,
@@ -135,7 +152,7 @@ GraphArraysOn<Exec> build_untimed(const Exec& exec, Vertex vertex_count,
 
   GraphArraysOn<Exec> graph;
   graph.vertex_count = vertex_count;
-  graph.self_loop_count = static_cast<Index>(sources.size()) - arc_count;
+  graph.loops = loops_among<Exec>(exec, {sources, targets, {}}, sources.size() - arc_count);
   build_adjacencies(exec, first_of(spare, edge_count), first_of(arcs, edge_count), graph);
   return graph;
 }
@@ -189,7 +206,7 @@ void number_events(const Exec& exec, const EventColumns<Exec>& columns, Ties tie
         rows(position) = {times(i), sources(i), targets(i), i};
       });
   rows = first_of(rows, count);
-  graph.self_loop_count = static_cast<Index>(sources.size()) - count;
+  graph.loops = loops_among(exec, columns, sources.size() - count);
 
   Kokkos::MinMaxScalar<Time> span{};
   Kokkos::parallel_reduce(

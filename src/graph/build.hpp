@@ -13,11 +13,11 @@ namespace cycle_enum::detail {
 template <class MemorySpace>
 struct GraphArrays {
   Vertex vertex_count = 0;
-  Index self_loop_count = 0;
   bool has_times = false;
   Adjacency<MemorySpace> out;
   Adjacency<MemorySpace> in;
   Timeline<MemorySpace> timeline;
+  Kokkos::View<const Loop*, MemorySpace> loops;
 };
 
 template <class ExecutionSpace>

@@ -58,7 +58,12 @@ Graph::Graph(Vertex vertex_count, std::span<const Event> rows, VertexOrder order
       throw std::invalid_argument("cycle_enum: row " + std::to_string(row) +
                                   " names a vertex that the graph does not have");
     }
-    if (source != target) events.emplace_back(source, target, stamp_of(rows[row], row));
+    const Stamp stamp = stamp_of(rows[row], row);
+    if (source == target) {
+      loops_.push_back({source, static_cast<Index>(row), stamp.time, stamp.amount, stamp.kind});
+    } else {
+      events.emplace_back(source, target, stamp);
+    }
   }
   // In this order every insertion is at the end of its list.
   std::ranges::sort(events);

@@ -45,7 +45,7 @@ Stamp stamp_of(const Event& event, std::int64_t row);
 
 class Graph {
  public:
-  /// Leaves out self-loops. Throws std::invalid_argument if a row names no vertex of the graph.
+  /// Sets self-loops aside. Throws std::invalid_argument if a row names no vertex of the graph.
   Graph(Vertex vertex_count, std::span<const Event> rows, VertexOrder order = {});
 
   [[nodiscard]] Vertex vertex_count() const { return static_cast<Vertex>(out_.size()); }
@@ -53,6 +53,8 @@ class Graph {
   [[nodiscard]] std::span<const Edge> out(Vertex v) const { return out_[v]; }
   /// The sources of the edges into v, ascending.
   [[nodiscard]] std::span<const Vertex> in(Vertex v) const { return in_[v]; }
+  /// Those of the first rows, in their order.
+  [[nodiscard]] std::span<const Loop> loops() const { return loops_; }
   /// Null where there is no such edge, or no such vertex.
   [[nodiscard]] const Edge* find(Vertex source, Vertex target) const;
   [[nodiscard]] bool sorts_before(Vertex u, Vertex v) const {
@@ -72,6 +74,7 @@ class Graph {
   VertexOrder order_;
   std::vector<std::vector<Edge>> out_;
   std::vector<std::vector<Vertex>> in_;
+  std::vector<Loop> loops_;
 };
 
 /// A number for each vertex, equal where two vertices are strongly connected.

@@ -15,6 +15,17 @@ const Query& checked(const Query& query, const Graph& graph) {
   return query;
 }
 
+void check_symmetric(const Graph& graph, const Query& query) {
+  for (Vertex v = 0; v < graph.vertex_count(); ++v) {
+    for (const Edge& edge : graph.out(v)) {
+      const Edge* reverse = graph.find(edge.target, v);
+      for (const Stamp& stamp : edge.stamps) {
+        if (reverse == nullptr || compatible(query, *reverse, stamp).empty()) throw OneWayEdge();
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Run::Run(const Graph& graph, const Query& query)
@@ -25,10 +36,12 @@ Run::Run(const Graph& graph, const Query& query)
       finder_(*graph_, query, meter_),
       choices_(query, meter_),
       is_through_(graph.vertex_count()) {
+  if (query.undirected) check_symmetric(*graph_, query);
   for (const Vertex v : query.through) is_through_[v] = true;
 }
 
 void Run::for_each_start(const StartVisitor& visit) {
+  if (query_->max_length < 2) return;
   const std::vector<Vertex> component = strong_components(*graph_);
   std::vector<std::pair<const Edge*, const Stamp*>> starts;
   for (Vertex v = 0; v < graph_->vertex_count(); ++v) {
@@ -117,6 +130,8 @@ void Run::for_each_ring(const Start& start, const RingVisitor& visit) {
   std::vector<Stamps> events = {Stamps(&start.stamp, 1)};
   const auto select = [&](Path path) {
     if (std::ssize(path) + 1 < query_->min_length || !passes_through(start, path)) return;
+    // The other way round is left out, and so is an edge with its own reverse.
+    if (query_->undirected && start.edge->target >= path.back()->edge->source) return;
     ring.resize(1 + path.size());
     events.resize(ring.size());
     for (std::size_t i = 0; i < path.size(); ++i) {

@@ -17,6 +17,9 @@ Updater::Updater(Vertex vertex_count, std::span<const Event> rows, Query query,
       next_row_(std::ssize(rows)) {
   validate(query_, vertex_count, /*graph_has_times=*/true);
   if (query_.shard.count != 1) throw std::invalid_argument("cycle_enum: an update has no shards");
+  if (query_.undirected || query_.min_length == 1)
+    throw std::invalid_argument(
+        "cycle_enum: an Updater counts directed cycles of two or more hops");
   if (known) detail::check_belongs(*known, query_, vertex_count);
   histogram_ = known ? std::move(*known) : count(graph_, query_);
 }

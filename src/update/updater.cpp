@@ -36,6 +36,10 @@ Query checked(Query query, const Graph<Space>& graph) {
   if (!query.through.empty() || query.distinct || query.shard.count != 1) {
     throw std::invalid_argument("cycle_enum: an update has no through, distinct or shard");
   }
+  if (query.undirected || query.min_length == 1) {
+    throw std::invalid_argument(
+        "cycle_enum: an Updater counts directed cycles of two or more hops");
+  }
   return query;
 }
 
@@ -224,7 +228,7 @@ class Updater<Exec>::State {
   }
 
   Histogram recount(double most_effort) {
-    engine_.meter.allow(most_effort);
+    engine_.meter.allow({most_effort});
     Histogram histogram = ledger_ && reads_ledger(query_)
                               ? snapshots_.count(ledger_->stored_rows(after_batch), query_)
                               : snapshots_.count(store_, query_);
@@ -235,7 +239,7 @@ class Updater<Exec>::State {
 
   /// The histogram after the batch, from the one before it. Incomplete if that takes more effort.
   Histogram adjust(double most_effort) {
-    engine_.meter.allow(most_effort);
+    engine_.meter.allow({most_effort});
     const auto [lost, gained] =
         timed_ ? count_around(most_effort < forever)
                : HistogramChange{count_owned(before_batch), count_owned(after_batch)};

@@ -2,6 +2,7 @@
 #include "fixture.hpp"
 
 #include <cycle_enum/list.hpp>
+#include <cycle_enum/reductions/direct.hpp>
 #include <cycle_enum/update.hpp>
 
 #include <gmock/gmock.h>
@@ -31,7 +32,8 @@ Explained explain(const Rows& rows, Query query) {
   query.explain = [&](const SolverReport& report) {
     EXPECT_TRUE(result.reports.emplace(report.solver, report).second) << "reported twice";
   };
-  result.histogram = count_on<Exec>(rows, query);
+  // Not `count`, which may sweep a narrow block instead.
+  result.histogram = detail::count_directly(Exec{}, graph_on(Exec{}, rows), query, {}).histogram;
   return result;
 }
 

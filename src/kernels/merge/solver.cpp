@@ -77,7 +77,9 @@ std::uint64_t Merge<Exec>::solve_as(const Run<Exec>& run, const Bins<Exec>& bins
                        unsplit(size.children), bins});
     }
     states += size.children;
-    run.meter.spend_on_all(exec, size.children, Pace<Exec>::merged_state);
+    // Without time order each state is searched for dead ends, a row of its set for each vertex.
+    const int passes = run.task.is_ordered() ? 1 : words * words;
+    run.meter.spend_on_all(exec, size.children, passes * Pace<Exec>::merged_state);
     parents.expanded = {parents.waiting.begin, parents.waiting.begin + size.parents};
     parents.waiting.begin = parents.expanded.end;
     if (parents.waiting.size() == 0 && !is_traced) {

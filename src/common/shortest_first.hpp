@@ -1,0 +1,16 @@
+// Query::limit and Query::sorted, on top of any listing that has neither.
+#pragma once
+
+#include <cycle_enum/common/host_cycles.hpp>
+#include <cycle_enum/query.hpp>
+
+namespace cycle_enum::detail {
+
+/// Returns false if it was ended early.
+using HostListing = std::function<bool(const Query&, const HostConsumer&)>;
+
+/// Returns false if `consume` or the progress hook ended the listing.
+bool list_shortest_first(const Query& query, Vertex vertex_count, const HostListing& list,
+                         const HostConsumer& consume);
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,332 @@
+// The kernels of one step, which turns one level of states into the next:
+//
+//   Expand    each state decides the step's links in every way, and each outcome is an arrival
+//   Meet      arrivals with one pattern find each other in a hash table, and the first is the host
+//   Number    each host becomes a state, with room for the lengths of all its guests
+//   Gather    each state sums the counts of its arrivals' parents
+//
+// The counts are most of the memory. They are read and written in runs, and without atomics.
+#pragma once
+
+#include <cycle_enum/kernels/sweep/pattern.hpp>
+#include <cycle_enum/parallel/tally.hpp>
+#include <cycle_enum/parallel/views.hpp>
+
+#include <type_traits>
+
+namespace cycle_enum::detail::sweeping {
+
+/// Term `first + i` of its level counts the ways to `pattern` with `shortest + i * period` hops, up
+/// to `longest`.
+struct State {
+  Pattern pattern;
+  std::int64_t first;
+  Index shortest;
+  Index longest;
+
+  [[nodiscard]] KOKKOS_FUNCTION Index size(Index period) const {
+    return (longest - shortest) / period + 1;
+  }
+};
+
+inline constexpr Index no_arrival = -1;
+
+struct Arrival {
+  /// With the terms of its parent.
+  State state;
+  /// In the list of a host and its guests.
+  Index next;
+  /// For a host, the range of lengths in that list. A guest has none.
+  Index shortest;
+  Index longest;
+
+  [[nodiscard]] KOKKOS_FUNCTION bool is_host() const { return shortest <= longest; }
+};
+
+/// A worker expands a run of parents into a shelf of its own, so it needs no atomics, and states
+/// that lie close together have children that do.
+struct Shelves {
+  Arrival* arrivals;
+  /// By worker.
+  Index* sizes;
+  Index room;
+
+  [[nodiscard]] KOKKOS_FUNCTION Index begin(std::int64_t worker) const {
+    return static_cast<Index>(worker) * room;
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Index end(std::int64_t worker) const {
+    return begin(worker) + sizes[worker];
+  }
+};
+
+/// What does not change from step to step.
+struct Limits {
+  bool is_directed;
+  Index period;
+  Index max_length;
+};
+
+struct Outcome {
+  std::int64_t arrivals;
+  /// If this is more than a shelf's room, the launch must be repeated.
+  Index fullest;
+};
+
+/// A worker has up to RunLength parents.
+template <Index RunLength>
+struct Expand {
+  using value_type = Outcome;
+
+  Step step;
+  Limits limits;
+  /// Before the step, or null if the length bound cannot cut a cycle off.
+  const SlotDistances* distances;
+  const State* parents;
+  Index parent_count;
+  Shelves shelves;
+
+  static KOKKOS_FUNCTION void init(Outcome& outcome) { outcome = {}; }
+  static KOKKOS_FUNCTION void join(Outcome& sum, const Outcome& part) {
+    sum = {sum.arrivals + part.arrivals, Kokkos::max(sum.fullest, part.fullest)};
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t worker, Outcome& outcome) const {
+    const State* const run = parents + worker * RunLength;
+    const Index run_size = Kokkos::min(+RunLength, parent_count - Index(worker) * RunLength);
+    Choice choices[2][RunLength * Step::most_choices];
+    Index count = 0;
+    for (Index parent = 0; parent < run_size; ++parent) {
+      choices[0][count] = {run[parent].pattern, parent, run[parent].shortest};
+      count += Index{may_close(run[parent])};
+    }
+    for (int i = 0; i < step.size; ++i)
+      count = decide(step.crossings[i], choices[i % 2], count, choices[1 - i % 2]);
+
+    Arrival* const shelf = shelves.arrivals + shelves.begin(worker);
+    Index size = 0;
+    for (Index i = 0; i < count && count <= shelves.room; ++i) {
+      const auto [pattern, parent, shortest] = choices[step.size % 2][i];
+      const Index longest = shortest + (run[parent].longest - run[parent].shortest);
+      const Index kept = Kokkos::min(longest, limits.max_length);
+      shelf[size] = {{pattern, run[parent].first, shortest, kept}, no_arrival, shortest, kept};
+      size += Index{shortest <= kept};
+    }
+    shelves.sizes[worker] = size;
+    join(outcome, {size, count});
+  }
+
+ private:
+  struct Choice {
+    Pattern pattern;
+    Index parent;
+    Index shortest;
+  };
+
+  [[nodiscard]] KOKKOS_FUNCTION bool may_close(const State& state) const {
+    return distances == nullptr ||
+           state.pattern.hops_to_close(*distances) <= limits.max_length - state.shortest;
+  }
+
+  /// Goes on from each choice in every way, and returns the number of new ones.
+  KOKKOS_FUNCTION Index decide(const Crossing crossing, const Choice* choices, Index count,
+                               Choice* next) const {
+    const bool is_directed = limits.is_directed;
+    Index size = 0;
+    for (Index i = 0; i < count && crossing.is_optional; ++i) {
+      Choice without = choices[i];
+      const bool goes_on = without.pattern.pass(crossing);
+      next[size] = without;
+      size += Index{goes_on};
+    }
+    for (int from = 0; from < (is_directed ? 2 : 1); ++from) {
+      for (Index i = 0; i < count && crossing.ends[from].leaves; ++i) {
+        Choice with = choices[i];
+        const bool fits = with.pattern.take(crossing, from, is_directed);
+        const bool goes_on = with.pattern.pass(crossing);
+        with.shortest += crossing.length;
+        next[size] = with;
+        size += Index{fits & goes_on};
+      }
+    }
+    return size;
+  }
+};
+
+struct ClearTable {
+  Index* table;
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { table[i] = no_arrival; }
+};
+
+struct Meet {
+  Shelves shelves;
+  /// Holds hosts. Its size is mask + 1.
+  Index* table;
+  Word mask;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t worker) const {
+    constexpr Index lookahead = 8;
+    const Index end = shelves.end(worker);
+    for (Index i = shelves.begin(worker); i < end; ++i) {
+      if (i + lookahead < end) prefetch(&table[home(i + lookahead)]);
+      const Index found = find_host(i);
+      if (found == i) continue;
+      Arrival& guest = shelves.arrivals[i];
+      Arrival& host = shelves.arrivals[found];
+      guest.next = Kokkos::atomic_exchange(&host.next, i);
+      if (guest.shortest < peek(host.shortest)) Kokkos::atomic_min(&host.shortest, guest.shortest);
+      if (guest.longest > peek(host.longest)) Kokkos::atomic_max(&host.longest, guest.longest);
+      guest.longest = -1;
+    }
+  }
+
+ private:
+  [[nodiscard]] KOKKOS_FUNCTION Word home(Index arrival) const {
+    return shelves.arrivals[arrival].state.pattern.hash() & mask;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Index find_host(Index arrival) const {
+    const Pattern pattern = shelves.arrivals[arrival].state.pattern;
+    for (Word at = home(arrival);; at = (at + 1) & mask) {
+      Index host = peek(table[at]);
+      if (host == no_arrival)
+        host = Kokkos::atomic_compare_exchange(&table[at], +no_arrival, arrival);
+      if (host == no_arrival) return arrival;
+      if (shelves.arrivals[host].state.pattern == pattern) return host;
+    }
+  }
+};
+
+/// What the host reads of a level.
+struct Summary {
+  std::int64_t states;
+  std::int64_t terms;
+  /// The state of the cycles so far. Its `longest` is 0 if there are none.
+  State closed;
+  /// Some sum came near to the limit of its type.
+  int is_too_narrow;
+};
+
+struct Number {
+  struct Place {
+    std::int64_t state;
+    std::int64_t term;
+  };
+  using value_type = Place;
+
+  Shelves shelves;
+  std::int64_t workers;
+  Index period;
+  State* states;
+  Index* hosts;
+  Summary* summary;
+
+  static KOKKOS_FUNCTION void init(Place& place) { place = {}; }
+  static KOKKOS_FUNCTION void join(Place& sum, const Place& part) {
+    sum = {sum.state + part.state, sum.term + part.term};
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t worker, Place& place, bool final) const {
+    const Index end = shelves.end(worker);
+    for (Index i = shelves.begin(worker); i < end; ++i) {
+      const Arrival& host = shelves.arrivals[i];
+      if (!host.is_host()) continue;
+      const State state{host.state.pattern, place.term, host.shortest, host.longest};
+      if (final) {
+        states[place.state] = state;
+        hosts[place.state] = i;
+        if (state.pattern.is_closed()) summary->closed = state;
+      }
+      join(place, {1, state.size(period)});
+    }
+    if (!final || worker + 1 < workers) return;
+    summary->states = place.state;
+    summary->terms = place.term;
+  }
+};
+
+/// Terms are Words while they fit, then Counts, and at last Tallies, which remember an overflow.
+/// Two numbers whose top bits are clear have a sum that cannot wrap, so it is enough to watch that
+/// bit in every sum.
+template <Index RunLength, class From, class To>
+struct Gather {
+  const Arrival* arrivals;
+  const State* states;
+  Index state_count;
+  const Index* hosts;
+  const From* from;
+  To* to;
+  Index period;
+  /// On a GPU 2^lane_bits threads share a state, and each keeps to its own terms.
+  int lane_bits;
+  Summary* summary;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
+    const int bits = RunLength > 1 ? 0 : lane_bits;
+    const Index lanes = 1 << bits;
+    const auto lane = static_cast<Index>(thread & (lanes - 1));
+    const auto first = static_cast<Index>(thread >> bits) * RunLength;
+
+    // The lists of a run are walked side by side, so that their cache misses overlap.
+    Cursor cursors[RunLength];
+    Index count = Kokkos::min(+RunLength, state_count - first);
+    for (Index i = 0; i < count; ++i) cursors[i] = {first + i, hosts[first + i]};
+    const State& last = states[first + count - 1];
+    const std::int64_t end = last.first + last.size(period);
+    for (std::int64_t i = states[first].first + lane; i < end; i += lanes) to[i] = {};
+    Word top_words = 0;
+    while (count > 0) {
+      Index left = 0;
+      for (Index i = 0; i < count; ++i) {
+        if (i + lookahead < count) prefetch_terms(arrivals[cursors[i + lookahead].arrival].state);
+        const Arrival& arrival = arrivals[cursors[i].arrival];
+        const Cursor next{cursors[i].state, arrival.next};
+        prefetch(arrivals + Kokkos::max(next.arrival, 0));
+        top_words |= add_part(states[next.state], arrival.state, lane, lanes);
+        cursors[left] = next;
+        left += Index{next.arrival != no_arrival};
+      }
+      count = left;
+    }
+    if (top_words >> (word_bits - 1) != 0) poke(summary->is_too_narrow, 1);
+  }
+
+ private:
+  static constexpr Index lookahead = 4;
+
+  struct Cursor {
+    Index state;
+    Index arrival;
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_terms(const State& part) const {
+    constexpr int line = 64 / sizeof(From);
+    for (int i = 0; i < int(sizeof(From)) / 2; ++i) prefetch(from + part.first + i * line);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Word add_part(const State& state, const State& part, Index lane,
+                                            Index lanes) const {
+    const Index shift = (part.shortest - state.shortest) / period;
+    To* const sums = to + state.first + shift;
+    const From* const terms = from + part.first;
+    const Index size = part.size(period);
+    Word top_words = 0;
+    for (Index i = (lane - shift) & (lanes - 1); i < size; i += lanes)
+      top_words |= add(sums[i], terms[i]);
+    return top_words;
+  }
+
+  /// Returns the top word of the sum, if that is to be watched.
+  static KOKKOS_FORCEINLINE_FUNCTION Word add(To& sum, const From& term) {
+    if constexpr (!std::is_same_v<To, Tally>) {
+      sum += term;
+      return Word(sum >> (8 * sizeof(To) - word_bits));
+    } else if constexpr (std::is_same_v<From, Tally>) {
+      sum += term;
+    } else {
+      sum += Tally{Word(term), Word(term >> word_bits)};
+    }
+    return 0;
+  }
+};
+
+}  // namespace cycle_enum::detail::sweeping

@@ -1,0 +1,79 @@
+// The steps of a sweep through one block, as the host works them out from an order of its links.
+#pragma once
+
+#include <cycle_enum/kernels/sweep/order.hpp>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace cycle_enum::detail {
+
+/// A link as the sweep comes to it.
+struct Crossing {
+  struct End {
+    /// The junction's place in a state.
+    std::uint8_t slot;
+    /// Whether the link can be taken from this end.
+    bool leaves;
+    /// What the junction's later links allow.
+    bool can_enter, can_leave, can_pass;
+  };
+
+  End ends[2];
+  /// It visits one of the vertices that a cycle must visit.
+  bool is_marked;
+  bool is_optional;
+  Index length;
+  Index link;
+};
+
+/// A few links are decided together, since each step reads and writes all counts.
+struct Step {
+  static constexpr int most_crossings = 4;
+  /// The ways to decide them.
+  static constexpr int most_choices = 27;
+
+  Crossing crossings[most_crossings];
+  int size;
+};
+
+/// The fewest hops from slot to slot over the links ahead, whatever their direction.
+struct SlotDistances {
+  /// Stands for all larger numbers too.
+  static constexpr int far = 255;
+  std::uint8_t hops[frontier_slots][frontier_slots];
+  /// For each slot, all slots from the nearest to the farthest.
+  std::uint8_t by_nearness[frontier_slots][frontier_slots];
+};
+
+/// What is asked of a block.
+struct SweepGoal {
+  Index max_length = unbounded_length;
+  /// By link. If it is not empty, a cycle must take one of these.
+  std::vector<bool> marked = {};
+};
+
+struct SweepPlan {
+  /// For a block that is no ring. `order` may hold just some of its links.
+  SweepPlan(const Skeleton& block, std::span<const Index> order, const SweepGoal& goal);
+
+  /// If not, a cycle is counted once for both of its directions.
+  bool is_directed;
+  /// The lengths of the paths in one state differ by multiples of this.
+  Index period;
+  Index max_length;
+  bool needs_mark;
+  std::vector<Step> steps;
+  /// Before each step. Empty unless the length bound can cut a cycle off.
+  std::vector<SlotDistances> distances;
+
+  /// A guess at what a step makes.
+  struct Size {
+    double states;
+    double terms;
+  };
+  std::vector<Size> sizes;
+};
+
+}  // namespace cycle_enum::detail

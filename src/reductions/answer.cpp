@@ -1,0 +1,56 @@
+#include <cycle_enum/reductions/answer.hpp>
+
+#include <cycle_enum/common/loops.hpp>
+#include <cycle_enum/common/shortest_first.hpp>
+#include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/reductions/blockwise.hpp>
+#include <cycle_enum/reductions/transfer.hpp>
+#include <cycle_enum/reductions/undirected.hpp>
+
+namespace cycle_enum::detail {
+namespace {
+
+template <class Exec>
+bool list_in_any_order(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
+                       const ConsumerOn<Exec>& consume) {
+  if (query.min_length == 1 && !list_loops(to_host(exec, graph.loops()), query, graph.event_count(),
+                                           uploading(exec, consume)))
+    return false;
+  const std::optional<Query> rest = without_loops(query);
+  return !rest || list_by_blocks(exec, graph, *rest,
+                                 query.undirected ? one_way_round(exec, consume) : consume);
+}
+
+}  // namespace
+
+template <class Exec>
+CountsOn<Exec> count_all(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
+                         std::optional<Credit> credit) {
+  check_direction(exec, graph, query);
+  const std::optional<Query> rest = without_loops(query);
+  CountsOn<Exec> counts = rest ? count_by_blocks(exec, graph, *rest, credit) : CountsOn<Exec>{};
+  if (query.min_length > 1) return counts;
+  CreditTable table{counts.histogram, to_host(exec, counts.cells)};
+  add_loops(to_host(exec, graph.loops()), query, credit, graph.edge_count(), table);
+  return uploaded(exec, std::move(table));
+}
+
+template <class Exec>
+bool list_all(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
+              const ConsumerOn<Exec>& consume) {
+  check_direction(exec, graph, query);
+  if (query.limit == no_limit && !query.sorted)
+    return list_in_any_order(exec, graph, query, consume);
+  const auto list = [&](const Query& band, const HostConsumer& take) {
+    return list_in_any_order(exec, graph, band, downloading(exec, take));
+  };
+  return list_shortest_first(query, graph.vertex_count(), list, uploading(exec, consume));
+}
+
+#define CYCLE_ENUM_INSTANTIATE(Exec)                                                 \
+  template CountsOn<Exec> count_all(const Exec&, const GraphOn<Exec>&, const Query&, \
+                                    std::optional<Credit>);                          \
+  template bool list_all(const Exec&, const GraphOn<Exec>&, const Query&, const ConsumerOn<Exec>&);
+CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,45 @@
+#include <cycle_enum/reductions/direct.hpp>
+
+#include <cycle_enum/kernels/inquiry.hpp>
+#include <cycle_enum/parallel/instantiate.hpp>
+
+namespace cycle_enum::detail {
+namespace {
+
+/// Returns `answer(inquiry)`.
+template <class Exec, class Answer>
+auto inquire(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
+             const Allowance& allowance, const Answer& answer) {
+  Engine<Exec> engine(exec, query);
+  engine.meter.allow(allowance);
+  Inquiry<Exec> inquiry(exec, engine, graph, query);
+  auto result = answer(inquiry);
+  engine.explain();
+  return result;
+}
+
+}  // namespace
+
+template <class Exec>
+CountsOn<Exec> count_directly(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
+                              std::optional<Credit> credit, const Allowance& allowance) {
+  return inquire(exec, graph, query, allowance, [&](auto& inquiry) {
+    return credit ? inquiry.count_per(*credit) : CountsOn<Exec>{inquiry.count(), {}};
+  });
+}
+
+template <class Exec>
+bool list_directly(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
+                   const ConsumerOn<Exec>& consume) {
+  ListingSink<Exec> sink(consume);
+  return inquire(exec, graph, query, {}, [&](auto& inquiry) { return inquiry.list(sink); });
+}
+
+#define CYCLE_ENUM_INSTANTIATE(Exec)                                                      \
+  template CountsOn<Exec> count_directly(const Exec&, const GraphOn<Exec>&, const Query&, \
+                                         std::optional<Credit>, const Allowance&);        \
+  template bool list_directly(const Exec&, const GraphOn<Exec>&, const Query&,            \
+                              const ConsumerOn<Exec>&);
+CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,27 @@
+// The engine's own answers, to which the reductions of this folder lead. They know
+// nothing of self-loops, `undirected`, `limit` or `sorted`.
+#pragma once
+
+#include <cycle_enum/count.hpp>
+#include <cycle_enum/cycle.hpp>
+#include <cycle_enum/kernels/meter.hpp>
+
+#include <optional>
+
+namespace cycle_enum::detail {
+
+template <class Exec>
+using CountsOn = SparseCounts<typename Exec::memory_space>;
+template <class Exec>
+using ConsumerOn = BatchConsumer<typename Exec::memory_space>;
+
+/// The result has cells only if there is a `credit`, and is incomplete if the allowance ends it.
+template <class Exec>
+CountsOn<Exec> count_directly(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
+                              std::optional<Credit> credit, const Allowance& allowance = {});
+
+template <class Exec>
+bool list_directly(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
+                   const ConsumerOn<Exec>& consume);
+
+}  // namespace cycle_enum::detail

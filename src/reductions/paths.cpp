@@ -1,0 +1,70 @@
+// Knuth's estimate of a search tree (Math. Comp. 1975): a random path from the root stands for as
+// many paths as the product of the numbers of its choices.
+#include <cycle_enum/reductions/paths.hpp>
+
+#include <queue>
+#include <random>
+
+namespace cycle_enum::detail {
+namespace {
+
+/// The hops from each junction to the root, or more than `max_length`.
+std::vector<std::int64_t> distances_home(const Skeleton& block, const Arms& arms, Vertex root,
+                                         Index max_length) {
+  using Entry = std::pair<std::int64_t, Vertex>;
+  std::vector<std::int64_t> distances(block.junctions.size(), max_length + std::int64_t{1});
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
+  queue.emplace(distances[root] = 0, root);
+  while (!queue.empty()) {
+    const auto [distance, junction] = queue.top();
+    queue.pop();
+    if (distance > distances[junction]) continue;
+    for (const Arm& arm : arms.of(junction)) {
+      const Link& link = block.links[arm.link];
+      if (link.leaves[1 - arm.end] && distance + link.length < distances[arm.neighbor])
+        queue.emplace(distances[arm.neighbor] = distance + link.length, arm.neighbor);
+    }
+  }
+  return distances;
+}
+
+}  // namespace
+
+double estimate_search_hops(const Skeleton& block, Index max_length) {
+  constexpr int roots = 4;
+  constexpr int paths_per_root = 16;
+  const Arms arms(block);
+  std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): it must be repeatable.
+  std::vector<int> last_visit(block.junctions.size(), -1);
+  std::vector<std::int64_t> distances;
+  std::vector<Arm> choices;
+  double hops = 0;
+  for (int path = 0, root = 0; path < roots * paths_per_root; ++path) {
+    if (path % paths_per_root == 0) {
+      // Junctions with many links are on most cycles, so they should be tried most.
+      root = block.links[random() % block.links.size()].ends[random() % 2];
+      distances = distances_home(block, arms, root, max_length);
+    }
+    double paths = 1;
+    for (Index length = 0, depth = 1, junction = root;; ++depth) {
+      last_visit[junction] = path;
+      choices.clear();
+      for (const Arm& arm : arms.of(junction)) {
+        const Link& link = block.links[arm.link];
+        if (!link.leaves[arm.end] || length + distances[arm.neighbor] + link.length > max_length)
+          continue;
+        // The root is the one that searches for only one in so many of the paths.
+        hops += paths * link.length / depth;
+        if (last_visit[arm.neighbor] != path) choices.push_back(arm);
+      }
+      if (choices.empty()) break;
+      const Arm arm = choices[random() % choices.size()];
+      paths *= double(choices.size());
+      length += block.links[arm.link].length;
+      junction = arm.neighbor;
+    }
+  }
+  return hops / (roots * paths_per_root) * block.junction_count();
+}
+
+}  // namespace cycle_enum::detail

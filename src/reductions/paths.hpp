@@ -1,0 +1,12 @@
+// How large a depth-first search of a block would be.
+#pragma once
+
+#include <cycle_enum/graph/blocks.hpp>
+
+namespace cycle_enum::detail {
+
+/// The hops that a search takes if it visits each cycle from one of its vertices, and prunes by the
+/// distance home. It is a guess, but the same for each call.
+double estimate_search_hops(const Skeleton& block, Index max_length);
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,21 @@
+// An undirected cycle is two directed ones of three or more hops, one for each way round.
+#pragma once
+
+#include <cycle_enum/reductions/direct.hpp>
+
+namespace cycle_enum::detail {
+
+/// Throws OneWayEdge if the query is undirected, and the rows that it chooses are not.
+template <class Exec>
+void check_direction(const Exec& exec, const GraphOn<Exec>& whole, const Query& query);
+
+/// count_directly, for an undirected query too.
+template <class Exec>
+CountsOn<Exec> count_either_way(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
+                                std::optional<Credit> credit, const Allowance& allowance = {});
+
+/// Hands on one direction of each cycle. `consume` must outlive the result.
+template <class Exec>
+ConsumerOn<Exec> one_way_round(const Exec& exec, const ConsumerOn<Exec>& consume);
+
+}  // namespace cycle_enum::detail

@@ -1,0 +1,243 @@
+// Blocks, chains and the sweep.
+#include "listed.hpp"
+
+#include <cycle_enum/graph/blocks.hpp>
+
+#include <set>
+
+namespace cycle_enum::test {
+namespace {
+
+template <class Exec>
+class Sweeping : public testing::Test {};
+TYPED_TEST_SUITE(Sweeping, Spaces);
+
+Query by_sweep() { return {.solver = Solver::sweep}; }
+
+/// Adds a chain of new vertices, which is one-way or two-way.
+void add_chain(Rows& rows, Vertex from, Vertex to, int hops, bool is_two_way) {
+  for (Vertex tail = from; hops > 0; --hops) {
+    const Vertex head = hops == 1 ? to : rows.vertex_count++;
+    rows.events.push_back({tail, head});
+    if (is_two_way) rows.events.push_back({head, tail});
+    tail = head;
+  }
+}
+
+/// Several blocks, with parallel chains, rings that hang on one vertex, and dead ends. Some graphs
+/// have only two-way edges, and some have only lengths with a common factor.
+Rows random_network(Random& random) {
+  const Vertex junctions = random.between(2, 12);
+  const int two_way_in_four = random.pick({0, 2, 3, 4, 4});
+  const int factor = random.pick({1, 1, 1, 2, 3});
+  Rows rows{junctions};
+  for (int left = random.between(junctions, 2 * junctions + 2); left > 0; --left) {
+    const Vertex from = random.between(0, junctions - 1);
+    add_chain(rows, from, (from + random.between(0, 4)) % junctions,
+              factor * random.pick({1, 1, 1, 2, 3, 5}), random.between(1, 4) <= two_way_in_four);
+  }
+  if (random.one_in(3)) rows.events.pop_back();
+  return relabelled(rows, random);
+}
+
+Rows rectangle(int width, int height) {
+  Rows rows{width * height};
+  for (Vertex v = 0; v < width * height; ++v) {
+    if (v % width + 1 < width) add_chain(rows, v, v + 1, 1, true);
+    if (v + width < width * height) add_chain(rows, v, v + width, 1, true);
+  }
+  return rows;
+}
+
+template <class Exec>
+std::set<Solver> solvers_for(const Rows& rows, Query query) {
+  std::set<Solver> solvers;
+  query.explain = [&](const SolverReport& report) {
+    EXPECT_TRUE(solvers.insert(report.solver).second) << "a solver has one report";
+  };
+  count_on<Exec>(rows, query);
+  return solvers;
+}
+
+TEST(Blocks, AreSplitAtCutVerticesAndHaveTheirChainsContracted) {
+  // A theta of chains, with a ring and a dead end on it, and a one-way edge to another ring.
+  Rows rows{4};
+  for (const int hops : {1, 3, 4}) add_chain(rows, 0, 1, hops, true);
+  add_chain(rows, 4, 4, 5, false);
+  add_chain(rows, 5, 2, 3, true);
+  add_chain(rows, 1, 3, 1, false);
+  add_chain(rows, 3, 3, 7, true);
+  const Kokkos::DefaultHostExecutionSpace exec;
+  const auto graph = graph_on(exec, rows);
+  const detail::Skeleton links = detail::links_of(detail::to_host(exec, graph.out().offsets),
+                                                  detail::to_host(exec, graph.out().neighbors));
+  std::multiset<std::multiset<Index>> lengths;
+  for (const detail::Skeleton& block : detail::find_blocks(links, [] { return true; })) {
+    std::multiset<Index> its_lengths;
+    for (const detail::Link& link : block.links) its_lengths.insert(link.length);
+    lengths.insert(its_lengths);
+  }
+  EXPECT_EQ(lengths, (decltype(lengths){{1, 3, 4}, {5}, {7}}));
+}
+
+TYPED_TEST(Sweeping, CountsAndTablesAreThoseOfBruteForce) {
+  int swept = 0;
+  for (int seed = 0; seed < 300; ++seed) {
+    Random random(seed);
+    const Rows rows = with_amounts_and_kinds(
+        random.one_in(4) ? small_random_graph(random) : random_network(random), random);
+    Query query = random_query(random, Mode::simple, rows.vertex_count);
+    if (query.max_length < unbounded_length) query.max_length += random.between(0, 12);
+    if (random.one_in(4)) query = with_random_rules(query, random, rows.vertex_count);
+    const reference::Graph plain(rows.vertex_count, rows.events);
+    const Credit credit = random.pick({Credit::vertex, Credit::edge});
+    query.algorithm = Algorithm::brute_force;
+    const CreditTable expected = reference::count_per(plain, credit, query);
+
+    query.algorithm = Algorithm::automatic;
+    query.solver = Solver::sweep;
+    query.explain = [&](const SolverReport& report) { swept += report.solver == Solver::sweep; };
+    ASSERT_EQ(count_on<TypeParam>(rows, query), expected.histogram) << "seed " << seed;
+    const CreditTable table = table_on<TypeParam>(rows, credit, query);
+    ASSERT_EQ(table.histogram, expected.histogram) << "seed " << seed;
+    ASSERT_EQ(table.cells, expected.cells) << "seed " << seed;
+  }
+  EXPECT_GT(swept, 250);
+}
+
+TYPED_TEST(Sweeping, AgreesWithTheOtherSolversOnWideFrontiers) {
+  for (int seed = 0; seed < 12; ++seed) {
+    Random random(seed);
+    // Some diagonals make it neither bipartite nor planar, and some streets are one-way.
+    const int side = random.between(6, 12);
+    Rows rows = rectangle(side, side);
+    for (int left = random.between(0, 6); left > 0; --left) {
+      const Vertex v = random.between(0, rows.vertex_count - side - 3);
+      add_chain(rows, v, v + side + random.between(1, 2), 1, true);
+    }
+    if (seed % 2 == 0) std::erase_if(rows.events, [&](const Event&) { return random.one_in(4); });
+    rows = relabelled(rows, random);
+    Query query{.max_length = random.between(8, 13), .solver = Solver::sweep};
+    ASSERT_TRUE(solvers_for<TypeParam>(rows, query).contains(Solver::sweep));
+    const Histogram swept = count_on<TypeParam>(rows, query);
+    query.solver = random.pick({Solver::merge, Solver::closing, Solver::enumerate});
+    ASSERT_EQ(swept, count_on<TypeParam>(rows, query)) << "seed " << seed;
+  }
+}
+
+TYPED_TEST(Sweeping, GridsHaveTheirKnownTotalsUnderAnyNames) {
+  Random random(1);
+  // OEIS A140517. The last one needs more than 64 bits.
+  const std::pair<int, const char*> totals[] = {{8, "603841648931"},
+                                                {11, "988808811046283595068099"}};
+  for (const auto& [side, total] : totals) {
+    const Rows rows = relabelled(grid(side), random);
+    EXPECT_EQ(decimal(count_on<TypeParam>(rows, {.undirected = true}).total()), total);
+  }
+}
+
+TYPED_TEST(Sweeping, IsChosenBlockByBlock) {
+  using Solvers = std::set<Solver>;
+  EXPECT_TRUE(solvers_for<TypeParam>(grid(9), {.undirected = true}).contains(Solver::sweep));
+  EXPECT_FALSE(solvers_for<TypeParam>(grid(9), {.max_length = 8}).contains(Solver::sweep));
+  EXPECT_EQ(solvers_for<TypeParam>(grid(5), {.min_length = 3, .solver = Solver::sweep}),
+            Solvers{Solver::sweep});
+
+  // Only a sweep gets through the grid, and only merging through the clique that hangs on it.
+  Rows rows = grid(9);
+  Histogram expected = count_on<TypeParam>(rows);
+  expected += complete_graph_cycles(14);
+  for (const Event& event : complete_graph(14).events)
+    rows.events.push_back({80 + event.source, 80 + event.target});
+  rows.vertex_count += 13;
+  EXPECT_EQ(count_on<TypeParam>(rows), expected);
+}
+
+TYPED_TEST(Sweeping, OverflowIsExactlyAtTheLimit) {
+  Query query = by_sweep();
+  EXPECT_EQ(count_on<TypeParam>(diamond_chain(127), query).total(), Count{1} << 127);
+  EXPECT_THROW(count_on<TypeParam>(diamond_chain(128), query), CountOverflow);
+
+  // The many ways round do no harm where the bound rules them out.
+  Rows rows = diamond_chain(200);
+  rows.events.push_back({30, 0});
+  query.max_length = 399;
+  EXPECT_EQ(count_on<TypeParam>(rows, query), (Histogram{{{21, 1024}}}));
+
+  // Twice as many directed cycles do not fit.
+  Rows two_way = diamond_chain(127);
+  for (const Event& event : diamond_chain(127).events)
+    two_way.events.push_back({event.target, event.source});
+  query = by_sweep();
+  EXPECT_THROW(count_on<TypeParam>(two_way, query), CountOverflow);
+  query.undirected = true;
+  EXPECT_EQ(count_on<TypeParam>(two_way, query), (Histogram{{{4, 127}, {254, Count{1} << 127}}}));
+}
+
+TYPED_TEST(Sweeping, OverflowShowsOnAGridThatIsFarTooWide) {
+  Random random(2);
+  EXPECT_THROW(count_on<TypeParam>(relabelled(grid(60), random)), CountOverflow);
+}
+
+TYPED_TEST(Sweeping, LeavesToTheEngineWhatDoesNotFitTheMemory) {
+  const Histogram expected = count_on<TypeParam>(grid(5), {.solver = Solver::enumerate});
+  for (std::size_t limit = 1; limit < 1 << 20; limit *= 4) {
+    const Query query{.solver = Solver::sweep, .memory_limit = limit};
+    EXPECT_EQ(count_on<TypeParam>(grid(5), query), expected) << limit;
+  }
+  const Query tight{.min_length = 3, .solver = Solver::sweep, .memory_limit = 1000};
+  EXPECT_GT(solvers_for<TypeParam>(grid(5), tight).size(), 1U);
+}
+
+TYPED_TEST(Sweeping, AStopLeavesLowerBounds) {
+  Query query = by_sweep();
+  std::vector<double> heard;
+  std::size_t last_call = 0;
+  query.progress = [&](double done) {
+    heard.push_back(done);
+    return heard.size() != last_call;
+  };
+  const Histogram whole = count_on<TypeParam>(grid(7), query);
+  EXPECT_TRUE(std::ranges::is_sorted(heard));
+  EXPECT_GT(heard.back(), 0.5);
+  const std::size_t calls = heard.size();
+  for (last_call = 1; last_call <= calls; last_call += 3) {
+    heard.clear();
+    const Histogram part = count_on<TypeParam>(grid(7), query);
+    EXPECT_FALSE(part.complete);
+    EXPECT_EQ(heard.size(), last_call);
+    EXPECT_EQ(excess(part, whole), Histogram{});
+  }
+}
+
+TYPED_TEST(Sweeping, LongChainsAreCountedAndListedWhole) {
+  for (int seed = 0; seed < 8; ++seed) {
+    Random random(seed);
+    Rows rows{4};
+    for (int left = 7; left > 0; --left) {
+      add_chain(rows, random.between(0, 3), random.between(0, 3), random.pick({1, 2, 3, 4, 2500}),
+                !random.one_in(3));
+    }
+    add_chain(rows, 0, 0, 5000, seed % 2 == 0);
+    rows = relabelled(rows, random);
+    Query query{.min_length = random.pick({2, 3, 2505})};
+    if (random.one_in(3)) query.through = {random.between(0, rows.vertex_count - 1)};
+    const std::vector<Listed> expected = reference_list(rows, query, Algorithm::johnson);
+    query.solver = random.pick({Solver::automatic, Solver::enumerate});
+    EXPECT_EQ(in_order(listed_on<TypeParam>(rows, query)), expected) << "seed " << seed;
+    for (const Credit credit : {Credit::vertex, Credit::edge}) {
+      const CreditTable table = table_on<TypeParam>(rows, credit, query);
+      EXPECT_EQ(table.histogram, histogram_of(expected)) << "seed " << seed;
+      EXPECT_EQ(table.cells, cells_of(expected, rows, credit, false)) << "seed " << seed;
+    }
+  }
+}
+
+TYPED_TEST(Sweeping, ARingNeedsNoSolver) {
+  EXPECT_EQ(count_on<TypeParam>(ring(100'000)), (Histogram{{{100'000, 1}}}));
+  EXPECT_TRUE(solvers_for<TypeParam>(ring(100'000), {}).empty());
+  EXPECT_EQ(count_on<TypeParam>(ring(100'000), {.max_length = 99'999}), Histogram{});
+}
+
+}  // namespace
+}  // namespace cycle_enum::test
