@@ -194,7 +194,7 @@ class BlockCount : Blockwise<Exec> {
     Ledger ledger(host.rows, credit_, query_.undirected);
     if (Base::has_pairs_) {
       const auto pairs = count_either_way(exec_, graph_, Base::query_for_pairs(), credit_);
-      ledger.table = {pairs.histogram, to_host(exec_, pairs.cells)};
+      ledger.table = CreditTable{pairs.histogram, to_host(exec_, pairs.cells)};
     }
     for (const Skeleton& block : blocks_) {
       if (block.is_ring() && block.vertex_count() <= query_.max_length) add_ring(block, ledger);
