@@ -229,7 +229,7 @@ class BlockCount : Blockwise<Exec> {
     query.memory_limit = std::max<std::size_t>(bytes, 1);
     const CountsOn<Exec> counts = count_either_way(exec_, graph, query, credit_, {most_effort});
     if (!counts.histogram.complete && most_effort < forever) return false;
-    ledger.add_part({counts.histogram, to_host(exec_, counts.cells)},
+    ledger.add_part(CreditTable{counts.histogram, to_host(exec_, counts.cells)},
                     HostGraph<Exec>(exec_, graph).rows, patchwork.originals);
     return true;
   }
