@@ -36,7 +36,7 @@ void check_task(const Options& o) {
   const Flags generated = {"--deletes", "--inserts", "--batch-seed", "--batch-locality"};
   only_if(count, o, tables, "needs --task count");
   only_if(count, o, {"--plot"}, "needs --task count");
-  only_if(list, o, {"--limit"}, "needs --task list");
+  only_if(list, o, {"--limit", "--sort"}, "needs --task list");
   only_if(count || list, o, {"--through", "--through-file", "--distinct", "--shard"},
           "needs --task count or --task list");
   only_if(update, o, {"--changes", "--histogram", "--output-graph", "--compare-recompute"},
@@ -73,7 +73,9 @@ void check_question(const Options& o) {
   require(o.windows.size() <= 1 || o.task == Task::count, "several windows need --task count");
   only_if(o.windows.size() <= 1, o, tables, "takes one --time-window at a time");
   require(o.query.min_length <= o.query.max_length,
-          "--min-cycle-length must not exceed --max-cycle-length");
+          "--min-cycle-length, which is 2 unless given, must not exceed --max-cycle-length");
+  only_if(!o.read.undirected, o, {"--both-directions"},
+          "is another reading than --undirected: give one of them");
 }
 
 void check_algorithm(const Options& o) {

@@ -14,7 +14,7 @@ void write_table(const Job& job, Credit credit, const CreditTable& table) {
   if (credit == Credit::vertex) {
     io::write_vertex_ranking(path, table, job.list->names);
   } else if (credit == Credit::edge) {
-    const host::Edges edges = job.graph->edges();
+    const host::Edges edges = job.graph->edges(job.query());
     io::write_edge_ranking(path, table, edges.sources, edges.targets, job.list->names);
   } else {
     io::write_row_table(path, table, *job.list, job.options.query);

@@ -18,11 +18,9 @@ bool may_draw_bar(const Options& options) {
   return options.task != Task::list || !options.output.empty() || isatty(STDOUT_FILENO) == 0;
 }
 
-host::Backend backend_for(const Options& options, const io::EdgeList& list) {
+host::Backend backend_for(const Options& options) {
   if (options.session.backend != host::Backend::automatic) return options.session.backend;
-  if (options.session.device) return host::Backend::gpu;
-  return host::fastest_backend(
-      list, options.task == Task::bfs ? options.bfs.max_depth : options.query.max_length);
+  return options.session.device ? host::Backend::gpu : host::fastest_backend();
 }
 
 template <class T, class Allocator>
@@ -48,7 +46,7 @@ Job::Job(const Options& chosen, Cluster& ranks)
   const Stopwatch reading;
   read_name_files();
   list = std::make_shared<const io::EdgeList>(io::read_edge_list(options.input, options.read));
-  backend = backend_for(options, *list);
+  backend = backend_for(options);
   graph = host::load(list, backend);
   upload_seconds_ = graph->upload_seconds();
   read_seconds_ = reading.seconds() - upload_seconds_;
@@ -188,7 +186,7 @@ void Job::explain(const SolverReport& report) const {
 
 io::Report Job::report(std::size_t window) const {
   io::Report of_input = report(*list, window);
-  of_input.edges = edge_count_;
+  of_input.edges = list->undirected ? edge_count_ / 2 : edge_count_;
   return of_input;
 }
 
@@ -200,6 +198,8 @@ io::Report Job::report(const io::Legend& legend, std::size_t window) const {
                     .max_length = options.query.max_length,
                     .through = options.through,
                     .distinct = options.query.distinct,
+                    .undirected = legend.undirected,
+                    .both_directions = legend.symmetric && !legend.undirected,
                     .amount_ratio = options.query.amount_ratio,
                     .ties = options.query.ties,
                     .min_amount = options.query.min_amount,

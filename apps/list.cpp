@@ -5,28 +5,22 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <limits>
-
 namespace cycle_enum::app {
 
 ExitStatus run_list(Job& job) {
   const Options& options = job.options;
-  const std::uint64_t limit = options.limit.value_or(std::numeric_limits<std::uint64_t>::max());
   const Query query = job.query();
   defer_stops();
   try {
     io::Output output(options.output.empty() ? "-" : options.output);
     io::CycleWriter writer(output, options.format, *job.list, query.through);
-    const auto consume = [&](io::CycleBlock block) {
-      block.positions = block.positions.first(
-          std::min<std::uint64_t>(block.positions.size(), limit - writer.written()));
+    const auto consume = [&](const io::CycleBlock& block) {
       writer.write(block);
-      return writer.written() < limit && stop_requested() == success;
+      return stop_requested() == success;
     };
     const bool listed_all =
-        limit > 0 && job.bar.during("listing", [&] { return job.graph->list(query, consume); });
-    const bool at_limit = writer.written() == limit;
+        job.bar.during("listing", [&] { return job.graph->list(query, consume); });
+    const bool at_limit = writer.written() == query.limit;
     writer.finish(listed_all || at_limit);
     output.commit();
     job.print_timing();

@@ -78,7 +78,9 @@ const Choices<Method> methods = {{{"auto"}, {}},
 
 Choices<Solver> solvers() {
   Choices<Solver> choices;
-  for (const Solver solver : {Solver::automatic, Solver::merge, Solver::closing, Solver::enumerate})
+  // Past the last enumerator, the name is the first one's again.
+  for (auto solver = Solver::automatic; choices.empty() || name_of(solver) != choices[0].first[0];
+       solver = Solver(static_cast<int>(solver) + 1))
     choices.push_back({{std::string(name_of(solver))}, solver});
   return choices;
 }
@@ -187,8 +189,9 @@ void Parser::add_question() {
       "in the file's units, or like 90s, 30m, 12h, 7d, 2w, or all", [this](Text flag, Text text) {
         for (Text window : split_list(flag, text)) o_.windows.emplace_back(flag, window);
       });
-  add_integer("--max-cycle-length,--max-length", "default: no bound", o_.query.max_length, 2);
-  add_integer("--min-cycle-length", "default: 2", o_.query.min_length, 2);
+  add_integer("--max-cycle-length,--max-length", "default: no bound", o_.query.max_length, 1);
+  add_integer("--min-cycle-length", "default: 2; with 1, self-loops are cycles",
+              o_.query.min_length, 1);
   app_.add_option("--through", o_.through, "only cycles that visit one of these")
       ->option_text("VERTEX...");
   add_path("--through-file", "the same, with a name on each line", o_.through_file);
@@ -254,7 +257,8 @@ void Parser::add_input() {
                                                     {{"ymd"}, io::DateOrder::year_first}})
                                  .second;
       });
-  app_.add_flag("--undirected", o_.read.undirected, "read each row both ways");
+  app_.add_flag("--undirected", o_.read.undirected, "each row is an edge without a direction");
+  app_.add_flag("--both-directions", o_.read.both_directions, "each row is two directed ones");
 }
 
 void Parser::add_output() {
@@ -277,7 +281,8 @@ void Parser::add_output() {
             Credit::row);
   add_table("--per-closing-row", "the same, but only for a cycle's last row", Credit::closing_row);
   add_path("--plot", "count: the histogram as SVG", o_.plot);
-  add_integer("--limit", "list: stop after N cycles", o_.limit, std::uint64_t{0});
+  add_integer("--limit", "list: only the N shortest cycles", o_.query.limit, std::uint64_t{0});
+  app_.add_flag("--sort", o_.query.sorted, "list: in one fixed order, by length first");
 }
 
 void Parser::add_update_and_bfs() {
@@ -312,7 +317,9 @@ void Parser::add_running() {
         o_.bfs.algorithm = method.bfs;
         o_.spgemm = method.spgemm;
       });
-  add("--solver", "NAME", "auto (default), or wherever it is able: merge, closing or enumerate",
+  add("--solver", "NAME",
+      "auto (default), or wherever it is able: merge, closing, enumerate,\n"
+      "                            running-sums or sweep",
       [this](Text flag, Text text) { o_.query.solver = choose(flag, text, solvers()).second; });
   app_.add_flag("--explain", o_.explain, "what each solver did, on standard error");
   add("--backend,--execution,--policy", "NAME",
@@ -376,6 +383,7 @@ std::optional<Options> Parser::parse(int argc, char** argv) {
     o_.given.insert("--" + option->get_lnames()[0]);
   o_.bfs.parents = !o_.output.empty();
   o_.read.times = o_.query.mode != Mode::simple;
+  o_.read.loops = o_.query.min_length == 1;
   o_.query.same_kind = !o_.read.kind.empty();
   std::erase_if(o_.tables, [](const auto& table) { return table.second.empty(); });
   o_.read.lines = o_.read.times && (o_.task == Task::list || o_.tables.contains(Credit::row) ||

@@ -61,7 +61,6 @@ struct Options {
   /// The files that were asked for.
   std::map<Credit, std::string> tables;
   std::string plot;
-  std::optional<std::uint64_t> limit;
 
   std::string changes;
   std::string histogram;

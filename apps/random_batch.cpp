@@ -39,7 +39,8 @@ void require_enough(std::string_view flag, Index wanted, std::int64_t available,
 
 }  // namespace
 
-Changes random_batch(const io::EdgeList& list, const BatchRecipe& recipe, bool undirected) {
+Changes random_batch(const io::EdgeList& list, const BatchRecipe& recipe) {
+  const bool undirected = list.symmetric;
   Dice dice(recipe.seed);
   const Vertex vertices = std::min(recipe.locality, list.names.size());
   const Vertex first = dice.between(0, list.names.size() - vertices);
@@ -48,7 +49,7 @@ Changes random_batch(const io::EdgeList& list, const BatchRecipe& recipe, bool u
   std::vector<Event> present = list.events();
   std::erase_if(present, [&](const Event& event) {
     return std::min(event.source, event.target) < first ||
-           std::max(event.source, event.target) > last ||
+           std::max(event.source, event.target) > last || event.source == event.target ||
            (undirected && event.source > event.target);
   });
   std::ranges::sort(present, {}, detail::fields_of);

@@ -16,7 +16,7 @@ namespace {
 
 bool has_repeated_rows(const Job& job) {
   const io::EdgeList& list = *job.list;
-  if (!list.has_amounts && !list.has_kinds)
+  if (!list.has_amounts && !list.has_kinds && !list.keeps_loops)
     return std::ssize(list.sources) > job.graph->edge_count();
   return list.sources.size() > detail::without_times_and_repeats(list.events()).size();
 }
@@ -69,8 +69,7 @@ std::unique_ptr<host::LiveGraph> go_live(Job& job) {
   defer_stops();
   auto live = job.bar.during("counting", [&] {
     return std::make_unique<host::LiveGraph>(
-        *job.graph, job.question(), trusted ? std::optional(stored->histogram) : std::nullopt,
-        job.options.read.undirected);
+        *job.graph, job.question(), trusted ? std::optional(stored->histogram) : std::nullopt);
   });
   job.graph.reset();
   const Histogram& counted = live->histogram();
@@ -91,7 +90,7 @@ class UpdateRun {
   /// These return false if a stop ended them.
   bool take_random_batch() {
     const BatchRecipe& recipe = job_.options.batch;
-    Changes changes = random_batch(*job_.list, recipe, job_.options.read.undirected);
+    Changes changes = random_batch(*job_.list, recipe);
     ++batches_;
     const Stopwatch clock;
     return live_.apply(std::move(changes)) &&
@@ -159,6 +158,8 @@ class UpdateRun {
     io::Report report = job_.report(live_.legend());
     report.histogram = live_.histogram();
     report.batch = batches_;
+    report.gained = live_.last_change().gained;
+    report.lost = live_.last_change().lost;
     if (job_.options.format == io::Format::json) report.fingerprint = live_.fingerprint();
     print_line(fmt::format("deletions={} insertions={}\nupdate_seconds={:.6f}", deletions,
                            insertions, seconds));

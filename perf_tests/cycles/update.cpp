@@ -79,7 +79,7 @@ class UpdateBench {
   [[nodiscard]] Changes draw(Index deletions, Index insertions, int seed, Vertex locality) const {
     const app::BatchRecipe recipe{deletions, insertions, static_cast<std::uint64_t>(seed),
                                   locality};
-    return app::random_batch(*job_->list, recipe, /*undirected=*/false);
+    return app::random_batch(*job_->list, recipe);
   }
 
   [[nodiscard]] std::shared_ptr<const io::EdgeList> edges_of(const host::Updater& updater) const {

@@ -1,9 +1,6 @@
 // Where the work is done, chosen at run time. Plain C++, like all headers of this folder.
 #pragma once
 
-#include <cycle_enum/io/edge_list.hpp>
-#include <cycle_enum/types.hpp>
-
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -29,8 +26,8 @@ std::vector<Backend> kokkos_backends();
 /// A Kokkos that was built for a GPU starts on none of its backends without one.
 std::optional<std::string> why_kokkos_cannot_start();
 
-/// For searches that follow paths of up to `max_length` edges. `sequential` unless Kokkos runs.
-Backend fastest_backend(const io::EdgeList& list, int max_length = unbounded_length);
+/// What `automatic` stands for: `sequential` unless Kokkos runs.
+Backend fastest_backend();
 
 /// A Query::memory_limit for each of so many processes that work on this machine at once.
 std::size_t memory_limit_among(int processes, Backend backend);

@@ -1,10 +1,11 @@
 #include <cycle_enum/host/graph.hpp>
 #include <cycle_enum/host/loaders.hpp>
-#include <cycle_enum/io/time/time_unit.hpp>
+#include <cycle_enum/host/whole_updater.hpp>
 #include <cycle_enum/io/write/fingerprint.hpp>
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -22,7 +23,57 @@ io::LocalTable with_zeros(const CreditTable& sparse, Edges rows) {
   return table;
 }
 
+/// Ascending, and each once.
+std::set<Vertex> looped_vertices(const io::EdgeList& list) {
+  std::set<Vertex> vertices;
+  for (std::size_t i = 0; i < list.sources.size(); ++i) {
+    if (list.sources[i] == list.targets[i]) vertices.insert(list.sources[i]);
+  }
+  return vertices;
+}
+
+/// The lines of a query's table by edge.
+struct EdgeLines {
+  Edges edges;
+  /// By the library's index; -1 for the second direction of an undirected edge.
+  std::vector<Index> places;
+};
+
+EdgeLines edge_lines(const Graph& graph, const Query& query) {
+  const auto [sources, targets] = graph.edges();
+  const auto loops = query.min_length == 1 ? looped_vertices(graph.input()) : std::set<Vertex>();
+  EdgeLines lines{{}, std::vector<Index>(sources.size() + graph.input().names.size(), -1)};
+  const auto add = [&](std::size_t index, Vertex source, Vertex target) {
+    lines.places[index] = static_cast<Index>(lines.edges.sources.size());
+    lines.edges.sources.push_back(source);
+    lines.edges.targets.push_back(target);
+  };
+  for (std::size_t e = 0; e < sources.size(); ++e) {
+    if (!query.undirected || sources[e] < targets[e]) add(e, sources[e], targets[e]);
+  }
+  for (const Vertex v : loops) add(sources.size() + v, v, v);
+  return lines;
+}
+
 }  // namespace
+
+Edges Graph::edges(const Query& query) const { return edge_lines(*this, query).edges; }
+
+CreditTable Graph::count_per(Credit credit, const Query& query) const {
+  CreditTable table = count_cells(credit, query);
+  if (credit != Credit::edge || (!query.undirected && query.min_length > 1)) return table;
+  const std::vector<Index> places = edge_lines(*this, query).places;
+  for (Cell& cell : table.cells) cell.index = places[cell.index];
+  std::erase_if(table.cells, [](const Cell& cell) { return cell.index < 0; });
+  return table;
+}
+
+std::unique_ptr<Updater> Graph::updater(const Query& query, const std::optional<Histogram>& known,
+                                        const VertexOrder& sorts_before) const {
+  return whole_updater(input(), checked(query), known, [&](const auto& inner, const auto& its) {
+    return directed_updater(inner, its, sorts_before);
+  });
+}
 
 std::string Graph::fingerprint(Mode mode, Ties ties) const {
   if (mode != Mode::simple) return io::fingerprint(input(), ties);
@@ -33,6 +84,7 @@ std::string Graph::fingerprint(Mode mode, Ties ties) const {
   } else {
     const auto [sources, targets] = edges();
     for (std::size_t i = 0; i < sources.size(); ++i) fingerprint.insert({sources[i], targets[i]});
+    for (const Vertex v : looped_vertices(input())) fingerprint.insert({v, v});
   }
   return fingerprint.text();
 }
@@ -48,17 +100,7 @@ std::unique_ptr<Graph> Graph::subgraph(const Query& query) const {
 }
 
 Query Graph::query(const Question& question) const {
-  if (question.time_unit && input().time_format.dates)
-    throw io::UsageError("--time-unit is for numeric times, and these are dates: leave it out");
-  for (const auto* span : {&question.window, &question.max_gap}) {
-    if (*span) io::check_time_unit(input(), **span, question.time_unit);
-  }
-  if (input().symmetric && question.query.ties == Ties::row_order &&
-      question.query.min_length == 2) {
-    throw io::UsageError(
-        "with --ties row-order, a row that is read both ways would be a round trip by itself: add "
-        "--min-cycle-length 3");
-  }
+  check_question(question, input());
   return to_query(question, input());
 }
 
@@ -75,7 +117,7 @@ io::LocalTable Graph::count_per_vertex(const Query& query) const {
 }
 
 io::LocalTable Graph::count_per_edge(const Query& query) const {
-  return with_zeros(count_per(Credit::edge, query), edges());
+  return with_zeros(count_per(Credit::edge, query), edges(query));
 }
 
 Histogram Graph::count_by_spgemm(const Query& /*query*/) const {
@@ -83,7 +125,7 @@ Histogram Graph::count_by_spgemm(const Query& /*query*/) const {
 }
 
 std::unique_ptr<Graph> load(const std::shared_ptr<const io::EdgeList>& input, Backend backend) {
-  if (backend == Backend::automatic) backend = fastest_backend(*input);
+  if (backend == Backend::automatic) backend = fastest_backend();
   if (backend == Backend::sequential) return load_on_reference(input);
   return load_on_kokkos(input, backend);
 }

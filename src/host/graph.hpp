@@ -21,7 +21,8 @@
 
 namespace cycle_enum::host {
 
-/// As cycle_enum::Updater. LiveGraph adds the names and times.
+/// As cycle_enum::Updater, but also for undirected cycles and self-loops. Where rows are read both
+/// ways, each change is followed by its opposite. LiveGraph adds the names and times.
 class Updater {
  public:
   virtual ~Updater() = default;
@@ -36,7 +37,6 @@ struct Distances {
   std::vector<Vertex> parents;
 };
 
-/// Each edge once, by source and then by target.
 struct Edges {
   std::vector<Vertex> sources;
   std::vector<Vertex> targets;
@@ -55,7 +55,10 @@ class Graph {
   /// Never `automatic`.
   [[nodiscard]] Backend backend() const { return backend_; }
   [[nodiscard]] virtual Index edge_count() const = 0;
+  /// Each directed edge once, by source and then by target, without self-loops.
   [[nodiscard]] virtual Edges edges() const = 0;
+  /// Those that the query's cycles can use: an undirected one once, and then any self-loops.
+  [[nodiscard]] Edges edges(const Query& query) const;
   /// The part of the loading that went into copying the rows to a GPU.
   [[nodiscard]] virtual double upload_seconds() const { return 0; }
   /// Equal for inputs that are the same graph in this mode. The order of their rows matters only if
@@ -67,15 +70,15 @@ class Graph {
   /// bfs().
   [[nodiscard]] std::unique_ptr<Graph> subgraph(const Query& query) const;
 
-  /// Throws UnknownVertex, or io::UsageError where the unit of the times would be a guess, or a row
-  /// could follow itself. The check reads all times, so keep a query that is used again.
+  /// Throws UnknownVertex, or as check_question. That reads all times, so keep a query that is used
+  /// again.
   [[nodiscard]] Query query(const Question& question) const;
 
   [[nodiscard]] virtual Histogram count(const Query& query) const = 0;
   /// Throws std::invalid_argument without Kokkos Kernels, and on the sequential backend.
   [[nodiscard]] virtual Histogram count_by_spgemm(const Query& query) const;
-  /// An edge's index is its place in edges(), and a row's that of its event in input().
-  [[nodiscard]] virtual CreditTable count_per(Credit credit, const Query& query) const = 0;
+  /// An edge's index is its place in edges(query), and a row's that of its event in input().
+  [[nodiscard]] CreditTable count_per(Credit credit, const Query& query) const;
   /// The same with the zeros.
   [[nodiscard]] io::LocalTable count_per_vertex(const Query& query) const;
   [[nodiscard]] io::LocalTable count_per_edge(const Query& query) const;
@@ -84,9 +87,9 @@ class Graph {
   [[nodiscard]] virtual Distances bfs(std::span<const Vertex> sources,
                                       const BfsOptions& options) const = 0;
   /// Counts the graph unless its histogram is `known`. It may outlive the graph.
-  [[nodiscard]] virtual std::unique_ptr<Updater> updater(const Query& query,
-                                                         const std::optional<Histogram>& known,
-                                                         const VertexOrder& sorts_before) const = 0;
+  [[nodiscard]] std::unique_ptr<Updater> updater(const Query& query,
+                                                 const std::optional<Histogram>& known,
+                                                 const VertexOrder& sorts_before) const;
 
  protected:
   Graph(std::shared_ptr<const io::EdgeList> input, Backend backend)
@@ -97,6 +100,12 @@ class Graph {
   [[nodiscard]] const Query& checked(const Query& query) const;
 
  private:
+  /// These two are the library's own: with its numbers for edges, and without loops.
+  [[nodiscard]] virtual CreditTable count_cells(Credit credit, const Query& query) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Updater> directed_updater(
+      const Query& query, const std::optional<Histogram>& known,
+      const VertexOrder& sorts_before) const = 0;
+
   std::shared_ptr<const io::EdgeList> input_;
   Backend backend_;
 };

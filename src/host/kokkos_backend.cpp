@@ -8,7 +8,6 @@
 #include <Kokkos_Core.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cstdlib>
 #include <stdexcept>
@@ -56,20 +55,6 @@ void start_kokkos(const SessionOptions& options, int threads) {
                               "'; see --kokkos-help");
 }
 
-/// A search follows a long path one vertex at a time, and a GPU's thread is ten times slower at
-/// that.
-bool follows_long_paths(const io::EdgeList& list, int max_length) {
-  constexpr int long_path = 10'000;
-  const auto vertices = static_cast<std::size_t>(list.names.size());
-  if (max_length < long_path || vertices < long_path || list.sources.size() > vertices / 2 * 3)
-    return false;
-  std::vector<std::array<Index, 2>> degrees(vertices);
-  for (const Vertex source : list.sources) ++degrees[source][0];
-  for (const Vertex target : list.targets) ++degrees[target][1];
-  const auto on_paths = std::count(degrees.begin(), degrees.end(), std::array<Index, 2>{1, 1});
-  return static_cast<std::size_t>(on_paths) > vertices / 10 * 9;
-}
-
 }  // namespace
 
 std::string name_of(Backend backend) {
@@ -97,9 +82,9 @@ std::optional<Backend> backend_named(std::string_view name) {
 
 std::optional<std::string> why_kokkos_cannot_start() { return find_gpus().why_unusable; }
 
-Backend fastest_backend(const io::EdgeList& list, int max_length) {
+Backend fastest_backend() {
   if (!Kokkos::is_initialized()) return Backend::sequential;
-  return built_for_gpu && !follows_long_paths(list, max_length) ? Backend::gpu : Backend::cpu;
+  return built_for_gpu ? Backend::gpu : Backend::cpu;
 }
 
 std::size_t memory_limit_among(int processes, Backend backend) {

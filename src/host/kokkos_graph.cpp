@@ -102,7 +102,7 @@ class KokkosGraph final : public Graph {
   }
 #endif
 
-  [[nodiscard]] CreditTable count_per(Credit credit, const Query& query) const override {
+  [[nodiscard]] CreditTable count_cells(Credit credit, const Query& query) const override {
     const auto sparse = with_bad_alloc(
         [&] { return cycle_enum::count_per(exec_, graph_, credit, checked(query)); });
     return {sparse.histogram, download(sparse.cells)};
@@ -112,7 +112,13 @@ class KokkosGraph final : public Graph {
     std::vector<Index> rows;
     std::vector<Index> positions;
     std::vector<Index> words;
-    const std::span<const Index> event_rows = readable(graph_.timeline().rows, rows);
+    std::span<const Index> event_rows = readable(graph_.timeline().rows, rows);
+    if (query.min_length == 1 && query.mode != Mode::simple) {
+      // The loops are numbered after the events.
+      rows = download(graph_.timeline().rows);
+      for (const Loop& loop : download(graph_.loops())) rows.push_back(loop.row);
+      event_rows = rows;
+    }
     const auto hand_over = [&](const CycleBatch<MemorySpace>& batch) {
       return consume(
           {readable(batch.positions, positions), readable(batch.words, words), event_rows});
@@ -127,9 +133,9 @@ class KokkosGraph final : public Graph {
     return {download(tree.distances), download(tree.parents)};
   }
 
-  [[nodiscard]] std::unique_ptr<Updater> updater(const Query& query,
-                                                 const std::optional<Histogram>& known,
-                                                 const VertexOrder& sorts_before) const override {
+  [[nodiscard]] std::unique_ptr<Updater> directed_updater(
+      const Query& query, const std::optional<Histogram>& known,
+      const VertexOrder& sorts_before) const override {
     return with_bad_alloc([&] {
       return std::make_unique<KokkosUpdater<ExecutionSpace>>(exec_, graph_, checked(query), known,
                                                              sorts_before);

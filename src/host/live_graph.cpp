@@ -71,9 +71,10 @@ struct LiveGraph::State {
   }
 };
 
-LiveGraph::LiveGraph(const Graph& graph, Question question, const std::optional<Histogram>& known,
-                     bool both_ways)
-    : question_(std::move(question)), backend_(graph.backend()), both_ways_(both_ways) {
+LiveGraph::LiveGraph(const Graph& graph, Question question, const std::optional<Histogram>& known)
+    : question_(std::move(question)),
+      backend_(graph.backend()),
+      both_ways_(graph.input().symmetric) {
   // Only the input is held against the question. A batch must not fail because times look odd.
   static_cast<void>(graph.query(question_));
   std::ranges::sort(question_.exclude);
@@ -140,7 +141,9 @@ Event LiveGraph::to_event(const io::Change& change) {
 
 bool LiveGraph::apply(Changes changes) {
   if (both_ways_) changes = {with_opposites(changes.deletions), with_opposites(changes.insertions)};
-  if (!state_->updater->apply(changes).lost.complete) return false;
+  HistogramChange change = state_->updater->apply(changes);
+  if (!change.lost.complete) return false;
+  last_change_ = std::move(change);
   state_->follow(changes);
   return true;
 }
@@ -163,8 +166,8 @@ bool LiveGraph::translate_and_apply(std::span<const io::Change> batch) {
   Changes changes;
   std::vector<std::size_t> deletions;
   for_each_change(batch, [&](const io::Change& change, std::size_t position) {
-    // A self-loop is no event. As in a file, inserting one only makes its id a vertex.
-    const bool loop = change.source == change.target;
+    // As in a file, a self-loop that is no cycle is no event, and only makes its id a vertex.
+    const bool loop = change.source == change.target && question_.query.min_length > 1;
     if (loop && !change.insertion) return;
     const Event event = to_event(change);
     if (!loop) (change.insertion ? changes.insertions : changes.deletions).push_back(event);

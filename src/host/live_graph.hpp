@@ -32,9 +32,8 @@ struct RefusedChange : std::invalid_argument {
 class LiveGraph {
  public:
   /// Counts `graph` unless its histogram is `known`; if the progress hook cancels that count, the
-  /// histogram is incomplete. With `both_ways`, each change also stands for its opposite.
-  LiveGraph(const Graph& graph, Question question, const std::optional<Histogram>& known = {},
-            bool both_ways = false);
+  /// histogram is incomplete. If its rows were read both ways, so are the changes.
+  LiveGraph(const Graph& graph, Question question, const std::optional<Histogram>& known = {});
   LiveGraph(const LiveGraph&) = delete;
   LiveGraph& operator=(const LiveGraph&) = delete;
   ~LiveGraph();
@@ -42,11 +41,13 @@ class LiveGraph {
   /// Deletions apply first. Returns false if the progress hook cancelled the batch. The graph is
   /// then as it was, and so it is after RefusedChange or any other exception.
   bool apply(std::span<const io::Change> batch);
-  /// The same in the present numbers of vertices, times and kinds, without self-loops. Throws
-  /// AbsentDeletion.
+  /// The same in the present numbers of vertices, times and kinds, with self-loops only if they are
+  /// cycles. Throws AbsentDeletion.
   bool apply(Changes changes);
 
   [[nodiscard]] const Histogram& histogram() const;
+  /// What the last batch that was applied did to it.
+  [[nodiscard]] const HistogramChange& last_change() const { return last_change_; }
   [[nodiscard]] std::vector<Event> events() const;
   /// These hold until the next batch. Reading changes settles the time format of an empty graph.
   [[nodiscard]] const io::Legend& legend() const;
@@ -74,6 +75,7 @@ class LiveGraph {
   Question question_;
   Backend backend_;
   bool both_ways_;
+  HistogramChange last_change_;
   std::unique_ptr<State> state_;
 };
 

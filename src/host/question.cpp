@@ -1,5 +1,6 @@
 #include <cycle_enum/host/question.hpp>
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/time/time_unit.hpp>
 
 #include <algorithm>
 
@@ -39,9 +40,31 @@ std::vector<Vertex> find_vertices(const io::VertexNames& names,
   return with_known({}, names, wanted);
 }
 
+void check_question(const Question& question, const io::EdgeList& list) {
+  if (question.time_unit && list.time_format.dates)
+    throw io::UsageError("--time-unit is for numeric times, and these are dates: leave it out");
+  for (const auto* span : {&question.window, &question.max_gap}) {
+    if (*span) io::check_time_unit(list, **span, question.time_unit);
+  }
+  const Query& query = question.query;
+  if (list.symmetric && query.ties == Ties::row_order && query.min_length <= 2) {
+    throw io::UsageError(
+        "with --ties row-order, a row that is read both ways would be a round trip by itself: add "
+        "--min-cycle-length 3");
+  }
+  if (list.undirected && query.mode == Mode::time_window) {
+    throw io::UsageError(
+        "--mode simple-time-window has no undirected cycles: to read each row as two directed "
+        "ones, "
+        "use --both-directions");
+  }
+}
+
 Query to_query(const Question& question, const io::Legend& legend) {
   const io::VertexNames& names = legend.names;
   Query query = question.query;
+  query.undirected = legend.undirected && query.mode == Mode::simple;
+  query.paired_rows = legend.symmetric;
   query.through = with_known(find_vertices(names, question.through), names, question.watchlist);
   query.exclude = with_known({}, names, question.exclude);
   if (query.through.empty() && !question.watchlist.empty() && names.size() > 0) {

@@ -16,7 +16,8 @@
 namespace cycle_enum::host {
 
 struct Question {
-  /// All but its `window`, `max_gap`, `through` and `exclude`.
+  /// All but its `window`, `max_gap`, `through` and `exclude`, and what the input settles:
+  /// `undirected` and `paired_rows`.
   Query query = {};
   /// None is no bound.
   std::optional<io::SpanOfTime> window = {};
@@ -42,6 +43,10 @@ std::vector<Vertex> find_vertices(const io::VertexNames& names,
 /// Those of `wanted` that are no vertex.
 std::vector<std::string> unknown_among(const io::VertexNames& names,
                                        std::span<const std::string> wanted);
+
+/// Throws io::UsageError where the unit of the times would be a guess, a row could follow itself,
+/// or the mode has no undirected cycles. Reads all times.
+void check_question(const Question& question, const io::EdgeList& list);
 
 /// For a graph with this legend. Throws UnknownVertex.
 Query to_query(const Question& question, const io::Legend& legend);

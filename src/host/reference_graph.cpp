@@ -39,7 +39,10 @@ class ReferenceGraph final : public Graph {
   [[nodiscard]] Index edge_count() const override { return edge_count_; }
 
   [[nodiscard]] std::int64_t tied_rows() const override {
-    io::Array<Time> times = input().times;
+    std::vector<Time> times;
+    for (const Event& row : rows_) {
+      if (input().timed && row.source != row.target) times.push_back(row.time);
+    }
     std::ranges::sort(times);
     return io::count_tied_rows(input(), times);
   }
@@ -59,7 +62,7 @@ class ReferenceGraph final : public Graph {
     return reference::count(graph_, checked(query));
   }
 
-  [[nodiscard]] CreditTable count_per(Credit credit, const Query& query) const override {
+  [[nodiscard]] CreditTable count_cells(Credit credit, const Query& query) const override {
     return reference::count_per(graph_, credit, checked(query));
   }
 
@@ -93,9 +96,9 @@ class ReferenceGraph final : public Graph {
     return hand_over() && complete;
   }
 
-  [[nodiscard]] std::unique_ptr<Updater> updater(const Query& query,
-                                                 const std::optional<Histogram>& known,
-                                                 const VertexOrder& sorts_before) const override {
+  [[nodiscard]] std::unique_ptr<Updater> directed_updater(
+      const Query& query, const std::optional<Histogram>& known,
+      const VertexOrder& sorts_before) const override {
     return std::make_unique<ReferenceUpdater>(
         reference::Updater(graph_.vertex_count(), rows_, checked(query), known, sorts_before),
         query.mode);

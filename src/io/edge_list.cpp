@@ -59,7 +59,7 @@ std::string what_else_was_in_the_file(const EdgeList& list) {
     if (count > 0) things.push_back(counted(count, one, many));
   };
   const RowCounts& counts = list.counts;
-  add(counts.self_loops, "self-loop", "self-loops");
+  add(list.keeps_loops ? 0 : counts.self_loops, "self-loop", "self-loops");
   add(counts.without_an_end, "row without an end", "rows without an end");
   add(counts.with_remarks, "remark", "remarks");
   add(counts.comments, "comment", "comments");
@@ -110,25 +110,30 @@ std::string summarize(const EdgeList& list, std::int64_t edges, std::int64_t tie
   const RowCounts& counts = list.counts;
   std::string line = "read " + counted(counts.rows, "row", "rows");
   if (list.leading_lines > 0) line += fmt::format(" from line {} on", list.leading_lines + 1);
-  if (list.symmetric) line += ", each both ways";
+  if (list.symmetric) line += list.undirected ? ", undirected" : ", each both ways";
   line += fmt::format(": {}, {}", counted(list.names.size(), "vertex", "vertices"),
-                      counted(edges, "edge", "edges"));
+                      counted(list.undirected ? edges / 2 : edges, "edge", "edges"));
   if (!list.times.empty()) {
     const auto [first, last] = std::ranges::minmax(list.times);
     line += fmt::format(", times from {} to {}", list.time_format.to_string(first),
                         list.time_format.to_string(last));
   }
-  line += "; left out " + counted(counts.self_loops, "self-loop", "self-loops");
+  std::vector<std::string> left_out;
+  const std::string loops = counted(counts.self_loops, "self-loop", "self-loops");
+  if (list.keeps_loops)
+    line += ", " + loops;
+  else
+    left_out.push_back(loops);
   if (counts.without_an_end > 0) {
-    line += fmt::format(", {} with an empty source or target (first on line {})",
-                        counted(counts.without_an_end, "row", "rows"),
-                        counts.first_line_without_an_end);
+    left_out.push_back(fmt::format("{} with an empty source or target (first on line {})",
+                                   counted(counts.without_an_end, "row", "rows"),
+                                   counts.first_line_without_an_end));
   }
-  if (counts.repeated_headers > 0) {
-    line += ", " + counted(counts.repeated_headers, "repeated header", "repeated headers");
-  }
+  if (counts.repeated_headers > 0)
+    left_out.push_back(counted(counts.repeated_headers, "repeated header", "repeated headers"));
   if (counts.comments > 0)
-    line += ", " + counted(counts.comments, "comment", "comments") + " among the rows";
+    left_out.push_back(counted(counts.comments, "comment", "comments") + " among the rows");
+  if (!left_out.empty()) line += fmt::format("; left out {}", fmt::join(left_out, ", "));
   if (tied_rows > 0) {
     const std::int64_t percent = (100 * tied_rows + counts.rows / 2) / counts.rows;
     line += fmt::format("; {}% of the rows share a time (see --ties)",

@@ -47,9 +47,14 @@ struct Legend {
   bool has_kinds = false;
   /// The values of the column of kinds, by their numbers.
   VertexNames kind_names;
+  /// Each row gave two events, one each way.
+  bool symmetric = false;
+  /// And they stand for one edge: the user or the file says so.
+  bool undirected = false;
 };
 
-/// Events in the file's order, without self-loops. Vertices are numbered in their sort order.
+/// Events in the file's order, self-loops only on request. Vertices are numbered in their sort
+/// order.
 struct EdgeList : Legend {
   Array<Vertex> sources;
   Array<Vertex> targets;
@@ -60,8 +65,8 @@ struct EdgeList : Legend {
   /// If they were asked for: each event's line in the file, and those of the rows that gave none.
   Array<std::int64_t> lines;
   std::vector<std::int64_t> lines_left_out;
-  /// Each row gave two events, one each way.
-  bool symmetric = false;
+  /// The self-loops that `counts` has are among the events.
+  bool keeps_loops = false;
   bool has_unread_columns = false;
   /// As the chain is in the ids chain+from and chain+to.
   bool reads_a_column_twice = false;

@@ -179,7 +179,7 @@ TEST_F(Program, RefusalsNameTheFix) {
            {"--through 1 g.txt", 2, "put it before --through"},
            {"g.txt --frobnicate", 2, "--frobnicate"},
            {"g.txt --mode fast", 2, "'fast' is not one of simple,"},
-           {"g.txt --max-cycle-length 1", 2, "--max-cycle-length: '1'"},
+           {"g.txt --max-cycle-length 0", 2, "--max-cycle-length: '0'"},
            {"g.txt --min-cycle-length 4 --max-cycle-length 3", 2, "must not exceed"},
            {"g.txt --time-window 5", 2, "--time-window needs --mode"},
            {"g.txt -m temporal", 2, "needs --time-window"},
@@ -192,7 +192,7 @@ TEST_F(Program, RefusalsNameTheFix) {
            {"g.txt -a dawn", 2, "needs --task bfs"},
            {"g.txt --backend sequential --cuda-device 0", 2, "--cuda-device does not apply"},
            {"g.txt --backend sequential --explain", 2, "--explain does not apply"},
-           {"g.txt --solver sweep", 2, "not one of auto, merge, closing, enumerate"},
+           {"g.txt --solver abacus", 2, "not one of auto, merge, closing, enumerate"},
            {"g.txt --per-vertex ./g.txt", 2, "is the input"},
            {"g.txt --task update --deletes 7", 2, "only 6 are possible"},
            {"g.txt --task update --output-graph g.txt", 2, "lose its other columns"},
@@ -258,9 +258,10 @@ TEST_P(OnEachBackend, UpdatesFollowNewNamesAndFinerTimes) {
   EXPECT_EQ(output("/dev/null --task update --changes dates.txt -m temporal --time-window 1h" +
                    backend()),
             histogram("2, 1\n", 1));
-  EXPECT_EQ(output("g.txt --undirected --task update --changes <(echo - 4 3) --min-cycle-length 3" +
-                   backend()),
-            histogram("3, 2\n", 2));
+  EXPECT_EQ(
+      output("g.txt --both-directions --task update --changes <(echo - 4 3) --min-cycle-length 3" +
+             backend()),
+      histogram("3, 2\n", 2));
 }
 
 TEST_P(OnEachBackend, TakesOnlyItsOwnHistogram) {

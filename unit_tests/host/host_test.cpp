@@ -124,7 +124,12 @@ TEST_P(OnEachBackend, ALiveGraphEqualsOneThatIsBuiltAnew) {
     const auto mode = static_cast<Mode>(round % 3);
     const Question question = mode == Mode::simple ? Question() : within("1.5", mode);
     const bool both_ways = round % 2 == 0;
-    LiveGraph live(*graph_of("1 2 1\n2 1 1\n9 10 2\n10 9 2\n"), question, {}, both_ways);
+    const io::ReadOptions options{.times = true, .both_directions = both_ways};
+    LiveGraph live(
+        *load(io::read_edge_list(test::Folder().write("graph", "1 2 1\n2 1 1\n9 10 2\n10 9 2\n"),
+                                 options),
+              GetParam()),
+        question);
     for (int batches = 0; batches < 12; ++batches) {
       std::vector<io::Change> batch(1 + random() % 2);
       for (io::Change& drawn : batch) {
@@ -155,12 +160,16 @@ TEST_P(OnEachBackend, ALiveGraphEqualsOneThatIsBuiltAnew) {
 /// one is excluded, new kinds, and absent deletions.
 TEST_P(OnEachBackend, ALiveGraphUnderRulesEqualsItsRowsReadAnew) {
   Count cycles = 0;
-  for (int seed = 0; seed < 36; ++seed) {
+  for (int seed = 0; seed < 60; ++seed) {
     std::mt19937 random(seed);
     const auto one_in = [&](unsigned cases) { return random() % cases == 0; };
     const auto mode = seed % 4 == 3 ? Mode::temporal : static_cast<Mode>(seed % 4);
     const bool both_ways = one_in(3);
     Question question = mode == Mode::simple ? Question() : within("3", mode);
+    // A loop could not keep a name here, on which the other mode's ties depend.
+    const bool has_loops =
+        seed % 3 == 0 && (mode == Mode::simple || (mode == Mode::temporal && !both_ways));
+    if (has_loops) question.query.min_length = 1;
     question.query.min_amount = one_in(2) ? 9 : 0;
     question.query.same_kind = one_in(2);
     if (one_in(2)) question.exclude = {"x", "4"};
@@ -191,14 +200,16 @@ TEST_P(OnEachBackend, ALiveGraphUnderRulesEqualsItsRowsReadAnew) {
     const auto read_anew = [&] {
       std::string text = "from,to,time,amount,kind\n" + loops;
       for (const io::Change& row : rows) text += line_of(row);
-      return load(
-          io::read_edge_list(test::Folder().write("graph", text), {.times = mode != Mode::simple,
-                                                                   .undirected = both_ways,
-                                                                   .amount = "amount",
-                                                                   .kind = "kind"}),
-          GetParam());
+      return load(io::read_edge_list(test::Folder().write("graph", text),
+                                     {.times = mode != Mode::simple,
+                                      .undirected = both_ways,
+                                      .both_directions = mode == Mode::time_window && both_ways,
+                                      .loops = has_loops,
+                                      .amount = "amount",
+                                      .kind = "kind"}),
+                  GetParam());
     };
-    LiveGraph live(*read_anew(), question, {}, both_ways);
+    LiveGraph live(*read_anew(), question);
     for (int round = 0; round < 10; ++round) {
       SCOPED_TRACE(fmt::format("seed {}, round {}", seed, round));
       std::vector<io::Change> batch = {draw(8), draw(8), rows[random() % rows.size()]};
@@ -215,7 +226,7 @@ TEST_P(OnEachBackend, ALiveGraphUnderRulesEqualsItsRowsReadAnew) {
         if (mode == Mode::simple) std::erase_if(rows, is_deleted);
         // A name stays when its rows go.
         for (const std::string& name : {batch.back().source, batch.back().target})
-          loops += fmt::format("{0},{0},0,0,1\n", name);
+          loops += has_loops ? "" : fmt::format("{0},{0},0,0,1\n", name);
         batch.pop_back();
       }
       rows.insert(rows.end(), batch.begin(), batch.end());

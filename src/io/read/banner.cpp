@@ -76,8 +76,10 @@ class BannerReader {
     }
   }
 
-  /// "# Nodes: 7115 Edges: 103689"
+  /// "# Undirected graph: FILE", and "# Nodes: 7115 Edges: 103689".
   void snap(const Record& words) {
+    if (words[0] == "Undirected" && (words[1] == "graph" || words[1] == "graph:"))
+      layout_.symmetric = true;
     if (words[0] == "Nodes:" && words[2] == "Edges:") announce(words, 3);
   }
 

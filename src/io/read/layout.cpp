@@ -55,7 +55,7 @@ class LayoutFinder {
         layout_{.separator = choose_separator(),
                 .separator_is_given = !options.separator.empty(),
                 .first_data_line = beginning.first_line,
-                .symmetric = options.undirected,
+                .symmetric = options.undirected || options.both_directions,
                 .time_format = {.date_order = options.date_order}},
         top_(beginning, layout_.separator) {}
 

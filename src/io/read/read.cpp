@@ -61,6 +61,8 @@ class Reader {
     list.has_unread_columns = layout_.width > distinct;
     list.reads_a_column_twice = columns.size() > distinct;
     list.symmetric = layout_.symmetric;
+    list.undirected = layout_.symmetric && !options_.both_directions;
+    list.keeps_loops = options_.loops;
     list.time_format = layout_.time_format;
     list.leading_lines = layout_.first_data_line - 1;
     if (layout_.header && layout_.time) list.time_column = layout_.header->names[*layout_.time];
@@ -100,7 +102,7 @@ class Reader {
       try {
         if (!source_.next(chunk, layout_.separator)) return pieces_.pop_back();
         lock.unlock();
-        piece.rows = parse_rows(chunk, layout_, source_.name(), options_.lines, numberings_);
+        piece.rows = parse_rows(chunk, layout_, source_.name(), options_, numberings_);
         lock.lock();
         events_ += piece.rows.ends.size() / 2 * events_per_row();
         if (events_ > std::size_t{max_events}) {

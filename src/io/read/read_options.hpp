@@ -16,7 +16,12 @@ struct ReadOptions {
   bool times = false;
   /// Keep each event's line number.
   bool lines = false;
+  /// Either reads each row both ways. With the second, even a file that declares itself undirected
+  /// is a directed graph.
   bool undirected = false;
+  bool both_directions = false;
+  /// Keep the self-loops as events.
+  bool loops = false;
   /// Source, target and perhaps time, by name or by number from 1. Empty: find them. The ends may
   /// be several columns each, as in "2+3".
   std::vector<std::string> columns = {};

@@ -16,9 +16,10 @@ constexpr std::int64_t surely_exact_below = 1'000'000'000'000'000;
 
 class RowParser {
  public:
-  RowParser(const Chunk& chunk, const Layout& layout, bool keep_lines)
+  RowParser(const Chunk& chunk, const Layout& layout, const ReadOptions& options)
       : layout_(layout),
-        keep_lines_(keep_lines),
+        keep_lines_(options.lines),
+        keep_loops_(options.loops),
         ends_abruptly_(chunk.ends_abruptly),
         reader_(chunk.view().from(layout.first_data_line), layout.separator, layout.comments) {
     rows_.time_format = layout.time_format;
@@ -68,9 +69,9 @@ class RowParser {
   }
 
   [[gnu::always_inline]] bool add_event(const Id& source, const Id& target, const Decimal& time) {
-    if (source == target) {
+    if (source == target) ++rows_.counts.self_loops;
+    if (source == target && !keep_loops_) {
       loop_ends_.push_back(source);
-      ++rows_.counts.self_loops;
       if (keep_lines_) rows_.lines_left_out.push_back(record_.line);
       return false;
     }
@@ -228,12 +229,13 @@ class RowParser {
 
   const Layout& layout_;
   bool keep_lines_;
+  bool keep_loops_;
   bool ends_abruptly_;
   RecordReader reader_;
   Record record_;
   Rows rows_;
   Numbering::Batch ends_;
-  /// A self-loop is no event, but its id is a vertex.
+  /// The id of a self-loop is a vertex, even if that is no event.
   Numbering::Batch loop_ends_;
   Numbering::Batch kinds_;
   std::string id_;
@@ -241,9 +243,9 @@ class RowParser {
 
 }  // namespace
 
-Rows parse_rows(const Chunk& chunk, const Layout& layout, const std::string& file, bool keep_lines,
-                Numberings& numberings) {
-  return RowParser(chunk, layout, keep_lines).parse(file, numberings);
+Rows parse_rows(const Chunk& chunk, const Layout& layout, const std::string& file,
+                const ReadOptions& options, Numberings& numberings) {
+  return RowParser(chunk, layout, options).parse(file, numberings);
 }
 
 }  // namespace cycle_enum::io

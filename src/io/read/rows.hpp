@@ -35,7 +35,7 @@ struct Numberings {
 };
 
 /// Throws FileError at the first bad row.
-Rows parse_rows(const Chunk& chunk, const Layout& layout, const std::string& file, bool keep_lines,
-                Numberings& numberings);
+Rows parse_rows(const Chunk& chunk, const Layout& layout, const std::string& file,
+                const ReadOptions& options, Numberings& numberings);
 
 }  // namespace cycle_enum::io

@@ -21,7 +21,8 @@ constexpr std::size_t rows_to_try = 2000;
 /// Whether some id is both a source and a target. In most graphs the first few events show that.
 bool shares_ids(const EdgeList& list) {
   // Nothing but self-loops is what row numbers beside a sorted column give.
-  if (list.counts.self_loops > 0) return !list.sources.empty();
+  if (const RowCounts& counts = list.counts; counts.self_loops > 0)
+    return counts.rows > counts.self_loops + counts.without_an_end;
   constexpr char as_source = 1;
   constexpr char as_target = 2;
   std::vector<char> seen(static_cast<std::size_t>(list.names.size()));

@@ -41,14 +41,14 @@ std::uint64_t Fingerprint::hash(const Event& event) {
 }
 
 void Fingerprint::insert(const Event& event) {
-  sum_ += hash(event);
-  if (is_chain_) sum_ = scramble(sum_);
+  sum_for(event) += hash(event);
+  if (is_chain_ && event.source != event.target) sum_ = scramble(sum_);
 }
 
 std::string Fingerprint::text() const {
   // One text id, even without an edge, changes how all ids sort, and so how times tie.
   const bool sorts_as_text = time_scale_ != 0 && !legend_->names.numeric();
-  return fmt::format("{:016x}", sum_ + (sorts_as_text ? 1 : 0));
+  return fmt::format("{:016x}", sum_ + loops_ + (sorts_as_text ? 1 : 0));
 }
 
 std::string fingerprint(const EdgeList& list, Ties ties) {

@@ -20,13 +20,17 @@ class Fingerprint {
 
   void insert(const Event& event);
   [[nodiscard]] bool can_erase() const { return !is_chain_; }
-  void erase(const Event& event) { sum_ -= hash(event); }
+  void erase(const Event& event) { sum_for(event) -= hash(event); }
   std::uint64_t hash(const Event& event);
 
   /// Sixteen hex digits.
   [[nodiscard]] std::string text() const;
 
  private:
+  std::uint64_t& sum_for(const Event& event) {
+    return event.source == event.target ? loops_ : sum_;
+  }
+
   const Legend* legend_;
   std::vector<std::uint64_t> name_hashes_;
   std::vector<std::uint64_t> kind_hashes_;
@@ -34,6 +38,8 @@ class Fingerprint {
   WideInt time_scale_;
   bool is_chain_;
   std::uint64_t sum_ = 0;
+  /// Self-loops follow nothing, so they are in no chain.
+  std::uint64_t loops_ = 0;
 };
 
 /// Of every row of `list`, repeats too.

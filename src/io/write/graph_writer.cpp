@@ -18,6 +18,10 @@
 namespace cycle_enum::io {
 namespace {
 
+bool is_read_both_ways(const Legend& legend, const ReadOptions& options) {
+  return legend.symmetric || options.undirected || options.both_directions;
+}
+
 /// The rows to write, with the names that they use.
 EdgeList rows_of(std::span<const Event> events, Legend legend, const ReadOptions& options) {
   const VertexNames names = std::exchange(legend.names, {});
@@ -26,13 +30,19 @@ EdgeList rows_of(std::span<const Event> events, Legend legend, const ReadOptions
   const auto use = [&](Vertex v) {
     return numbers[v] >= 0 ? numbers[v] : numbers[v] = used.add(names[v]);
   };
+  const bool both_ways = is_read_both_ways(legend, options);
+  legend.symmetric = legend.undirected = false;
   std::vector<Event> rows;
+  std::size_t loops = 0;
   for (const auto& [source, target, time, amount, kind] : events) {
-    if (!options.undirected || source < target)
+    // A loop is its own opposite. Without times, repeats have gone already.
+    const bool is_first_of_two =
+        source == target ? !legend.timed || loops++ % 2 == 0 : source < target;
+    if (!both_ways || is_first_of_two)
       rows.push_back({use(source), use(target), time, amount, kind});
   }
   // A text id without edges stays, as a self-loop: without it the others would sort by value.
-  for (Vertex v = 0; options.times && used.numeric() && v < names.size(); ++v) {
+  for (Vertex v = 0; options.times && !options.loops && used.numeric() && v < names.size(); ++v) {
     if (is_integer(names[v])) continue;
     Event& loop = rows.emplace_back(rows.empty() ? Event() : rows[0]);
     loop.source = loop.target = use(v);
@@ -220,13 +230,15 @@ void GraphWriter::write(std::span<const Event> events, const Legend& legend) con
                     /*quote_ids=*/is_csv);
 
   std::string text(static_cast<std::size_t>(options_.skip_lines), '\n');
+  const bool both_ways = is_read_both_ways(legend, options_);
+  if (legend.undirected && !options_.undirected && !is_matrix) text += "# Undirected graph\n";
   if (is_matrix) {
     // Only the lower triangle of a symmetric matrix is stored. Vertices are numbered in order.
-    for (std::size_t i = 0; options_.undirected && i < rows.sources.size(); ++i) {
+    for (std::size_t i = 0; both_ways && i < rows.sources.size(); ++i) {
       if (rows.sources[i] < rows.targets[i]) std::swap(rows.sources[i], rows.targets[i]);
     }
     text += fmt::format("%%MatrixMarket matrix coordinate pattern {0}\n{1} {1} {2}\n",
-                        options_.undirected ? "symmetric" : "general",
+                        both_ways ? "symmetric" : "general",
                         rows.sources.empty() ? "0" : rows.names[rows.names.size() - 1],
                         rows.sources.size());
   } else if (is_csv || table.needs_header()) {

@@ -21,7 +21,7 @@ class GraphWriter {
   /// Throws BadValue for an id or a kind that the file could not hold. Ask before it is accepted.
   void check_id(std::string_view id);
 
-  /// With the option `undirected`, each event has its opposite, and one row stands for both.
+  /// Where rows are read both ways, each event has its opposite, and one row stands for both.
   void write(std::span<const Event> events, const Legend& legend) const;
 
  private:

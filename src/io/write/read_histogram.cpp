@@ -46,12 +46,14 @@ void check_total(const Histogram& histogram, std::string_view total) {
 
 /// Whether `json` records `wanted`'s question and graph in full. Throws if it has another question.
 bool is_own(Json json, const Json& wanted) {
-  // Version 1.0 had no rules or filters, and did not record their absence.
+  // Version 1.0 had no rules, filters or undirected cycles, and did not record their absence.
   const Json defaults = to_json(Report());
-  for (const char* key :
-       {"amount_ratio", "max_gap", "max_gap_exact", "ties", "same", "min_amount", "exclude"}) {
+  for (const char* key : {"amount_ratio", "max_gap", "max_gap_exact", "ties", "same", "min_amount",
+                          "exclude", "undirected"}) {
     if (!json.contains(key)) json[key] = defaults.at(key);
   }
+  // With times, an undirected row is two events.
+  if (wanted.at("mode") != "simple") json["undirected"] = wanted.at("undirected");
   const auto same = [&](const char* key) {
     const Json::json_pointer at(key);
     return json.contains(at) && wanted.contains(at) && json.at(at) == wanted.at(at);
@@ -59,7 +61,8 @@ bool is_own(Json json, const Json& wanted) {
   bool own = same("/input/fingerprint");
   for (const std::string key :
        {"mode", "time_window_exact", "min_cycle_length", "max_cycle_length", "through", "distinct",
-        "amount_ratio", "max_gap_exact", "ties", "same", "min_amount", "exclude", "shard"}) {
+        "undirected", "amount_ratio", "max_gap_exact", "ties", "same", "min_amount", "exclude",
+        "shard"}) {
     if (same(('/' + key).c_str())) continue;
     own = false;
     if (!json.contains(key)) continue;

@@ -17,6 +17,14 @@ Json exact(Count count) {
                                 : Json(fmt::to_string(count));
 }
 
+Json by_length(const Histogram& histogram) {
+  // Appending, because a lookup by key in an ordered object is linear.
+  Json::object_t counts;
+  for (const auto& [length, cycles] : histogram.by_length)
+    counts.emplace_back(std::to_string(length), exact(cycles));
+  return counts;
+}
+
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 std::string line_of(const Json& json) {
@@ -73,6 +81,8 @@ Json to_json(const Report& report) {
       report.max_length == unbounded_length ? Json() : Json(report.max_length);
   json["through"] = report.through;
   json["distinct"] = report.distinct;
+  json["undirected"] = report.undirected;
+  json["both_directions"] = report.both_directions;
   json["amount"] = or_null(report.amount_column);
   json["amount_ratio"] =
       report.amount_ratio ? Json{report.amount_ratio->low, report.amount_ratio->high} : Json();
@@ -86,11 +96,11 @@ Json to_json(const Report& report) {
   json["algorithm"] = report.algorithm;
   json["backend"] = report.backend;
   json["complete"] = complete;
-  // Appending, because a lookup by key in an ordered object is linear.
-  Json::object_t counts;
-  for (const auto& [length, cycles] : report.histogram.by_length)
-    counts.emplace_back(std::to_string(length), exact(cycles));
-  json[complete ? "histogram" : "lower_bounds"] = std::move(counts);
+  if (report.batch) {
+    json["gained"] = by_length(report.gained);
+    json["lost"] = by_length(report.lost);
+  }
+  json[complete ? "histogram" : "lower_bounds"] = by_length(report.histogram);
   json[complete ? "total" : "total_at_least"] = exact(report.histogram.total());
   return json;
 }

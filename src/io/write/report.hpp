@@ -29,6 +29,9 @@ struct Report {
   int max_length = unbounded_length;
   std::vector<std::string> through = {};
   bool distinct = false;
+  /// Each row was read as one undirected edge, or as two directed ones.
+  bool undirected = false;
+  bool both_directions = false;
   /// Like the window. Empty without that rule.
   std::string max_gap = {};
   std::string exact_max_gap = {};
@@ -44,6 +47,9 @@ struct Report {
   std::string backend = {};
   /// In an update, the batch's number from 1.
   std::optional<std::int64_t> batch = {};
+  /// Likewise, the cycles that it has made and broken.
+  Histogram gained = {};
+  Histogram lost = {};
 };
 
 /// One report, or one for each window. An update's reports can follow each other in one stream,
