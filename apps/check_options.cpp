@@ -3,6 +3,7 @@
 
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/write/output.hpp>
+#include <cycle_enum/io/write/tables.hpp>
 
 #include <fmt/format.h>
 
@@ -32,13 +33,17 @@ void check_task(const Options& o) {
   const bool count = o.task == Task::count;
   const bool list = o.task == Task::list;
   const bool update = o.task == Task::update;
+  const bool watch = o.task == Task::watch;
   const bool bfs = o.task == Task::bfs;
   const Flags generated = {"--deletes", "--inserts", "--batch-seed", "--batch-locality"};
-  only_if(count, o, tables, "needs --task count");
-  only_if(count, o, {"--plot"}, "needs --task count");
-  only_if(list, o, {"--limit", "--sort"}, "needs --task list");
-  only_if(count || list, o, {"--through", "--through-file", "--distinct", "--shard"},
-          "needs --task count or --task list");
+  only_if(count, o, {"--per-vertex", "--per-edge", "--per-row", "--plot"}, "needs --task count");
+  only_if(count || watch, o, {"--per-closing-row"}, "needs --task count or --task watch");
+  only_if(list, o, {"--sort"}, "needs --task list");
+  only_if(list || watch, o, {"--limit"}, "needs --task list or --task watch");
+  only_if(count || list, o, {"--distinct", "--shard"}, "needs --task count or --task list");
+  only_if(count || list || watch, o, {"--through", "--through-file"},
+          "needs --task count, list or watch");
+  only_if(watch, o, {"--lateness", "--since"}, "needs --task watch");
   only_if(update, o, {"--changes", "--histogram", "--output-graph", "--compare-recompute"},
           "needs --task update");
   only_if(update, o, generated, "needs --task update");
@@ -54,7 +59,17 @@ void check_task(const Options& o) {
           "does not apply to --task bfs: leave it out");
   require(!bfs || o.query.mode == Mode::simple, "--task bfs ignores times: leave out --mode");
   require(!bfs || !o.sources.empty(), "--task bfs needs --source VERTEX");
-  require(list || o.format != io::Format::dot, "--format dot needs --task list");
+  require(list || watch || o.format != io::Format::dot, "--format dot needs --task list");
+}
+
+void check_watch(const Options& o) {
+  if (o.task != Task::watch) return;
+  require(o.query.mode == Mode::temporal,
+          "--task watch needs --mode temporal, in which a cycle has a last row");
+  only_if(o.query.max_length <= io::longest_fixed_column, o, {"--per-closing-row"},
+          fmt::format("writes its header first in a watch, so it needs a --max-cycle-length of at "
+                      "most {}",
+                      io::longest_fixed_column));
 }
 
 void check_question(const Options& o) {
@@ -154,6 +169,7 @@ void check_nothing_is_replaced(const Options& o) {
 void check_options(const Options& options) {
   check_files(options);
   check_task(options);
+  check_watch(options);
   check_nothing_is_replaced(options);
   check_question(options);
   check_algorithm(options);

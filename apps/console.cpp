@@ -24,6 +24,11 @@ void print_line(std::string_view line) { print(fmt::format("{}\n", line)); }
 
 void print_note(std::string_view note) { print(fmt::format("cycle-enum: {}\n", note)); }
 
+std::string to_line(const SolverReport& report) {
+  return fmt::format("solver={} problems={} {}={} seconds={:.6f}", name_of(report.solver),
+                     report.problems, report.unit, report.work, report.seconds);
+}
+
 ProgressBar::ProgressBar(bool has_bound, bool may_draw)
     : needs_hint_(!has_bound), draws_(may_draw && isatty(STDERR_FILENO) != 0) {}
 

@@ -1,6 +1,8 @@
 // What the program says on standard error: notes, timings and the progress bar.
 #pragma once
 
+#include <cycle_enum/query.hpp>
+
 #include <chrono>
 #include <limits>
 #include <string>
@@ -23,6 +25,9 @@ class Stopwatch {
 void print_line(std::string_view line);
 /// A line for people, after the program's name.
 void print_note(std::string_view note);
+
+/// For --explain.
+std::string to_line(const SolverReport& report);
 
 /// Follows one search at a time. Draws nothing unless standard error is a terminal and a second has
 /// passed.

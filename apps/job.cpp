@@ -1,7 +1,6 @@
 #include "job.hpp"
 
 #include <cycle_enum/io/error.hpp>
-#include <cycle_enum/io/read/name_file.hpp>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -29,12 +28,6 @@ std::size_t hash_of(const std::vector<T, Allocator>& values) {
       {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
 }
 
-std::vector<std::string> sorted_set(std::vector<std::string> names) {
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  return names;
-}
-
 }  // namespace
 
 Job::Job(const Options& chosen, Cluster& ranks)
@@ -42,9 +35,10 @@ Job::Job(const Options& chosen, Cluster& ranks)
       cluster(ranks),
       bar(options.query.max_length != unbounded_length || !cluster.is_first(),
           cluster.is_first() && may_draw_bar(options)),
+      watchlist_(options.read_watchlist()),
+      excluded_(options.read_excluded()),
       memory_limit_(options.query.memory_limit) {
   const Stopwatch reading;
-  read_name_files();
   list = std::make_shared<const io::EdgeList>(io::read_edge_list(options.input, options.read));
   backend = backend_for(options);
   graph = host::load(list, backend);
@@ -62,21 +56,6 @@ Job::Job(const Options& chosen, Cluster& ranks)
   if (cluster.is_first()) print_summary();
   check_windows();
   since_read_ = Stopwatch();
-}
-
-void Job::read_name_files() {
-  const auto read = [&](const std::string& path) {
-    return path.empty() ? std::vector<std::string>() : io::read_names(path, options.read.encoding);
-  };
-  watchlist_ = sorted_set(read(options.through_file));
-  if (!options.through_file.empty() && watchlist_.empty()) {
-    throw io::FileError(fmt::format(
-        "--through-file: {} has no names: write one on each line, or leave it out for all cycles",
-        io::display_name(options.through_file)));
-  }
-  excluded_ = read(options.exclude_file);
-  excluded_.insert(excluded_.end(), options.exclude.begin(), options.exclude.end());
-  excluded_ = sorted_set(std::move(excluded_));
 }
 
 void Job::print_summary() const {
@@ -179,9 +158,7 @@ Query Job::query(std::size_t window) const { return host::to_query(question(wind
 
 void Job::explain(const SolverReport& report) const {
   bar.erase();
-  print_line(fmt::format("solver={} problems={} {}={} seconds={:.6f}{}", name_of(report.solver),
-                         report.problems, report.unit, report.work, report.seconds,
-                         cluster.size() > 1 ? fmt::format(" rank={}", cluster.rank()) : ""));
+  print_line(to_line(report) + (cluster.size() > 1 ? fmt::format(" rank={}", cluster.rank()) : ""));
 }
 
 io::Report Job::report(std::size_t window) const {

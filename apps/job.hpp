@@ -52,14 +52,12 @@ struct Job {
 
  private:
   void check_vertices(std::string_view flag, const std::vector<std::string>& names) const;
-  void read_name_files();
   void print_summary() const;
   void note_unknown(std::string_view flag, const std::vector<std::string>& names) const;
   void check_windows() const;
   void check_ranks_agree();
   void explain(const SolverReport& report) const;
 
-  /// The names in --through-file, and all that are excluded. Sorted, and each once.
   std::vector<std::string> watchlist_;
   std::vector<std::string> excluded_;
   std::size_t memory_limit_ = 0;
@@ -73,5 +71,7 @@ ExitStatus run_count(Job& job);
 ExitStatus run_list(Job& job);
 ExitStatus run_update(Job& job);
 ExitStatus run_bfs(Job& job);
+/// A stream has no whole input to start from.
+ExitStatus run_watch(const Options& options);
 
 }  // namespace cycle_enum::app

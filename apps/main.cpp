@@ -79,6 +79,7 @@ ExitStatus run(int argc, char** argv, Cluster& cluster) {
   const host::Session session = start_session(options);
   start_time_limit(options.time_limit);
 
+  if (options.task == Task::watch) return run_watch(options);
   Job job(options, cluster);
   switch (options.task) {
     case Task::list:

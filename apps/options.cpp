@@ -3,6 +3,7 @@
 #include "flag_values.hpp"
 
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/read/name_file.hpp>
 #include <cycle_enum/io/read/records.hpp>
 #include <cycle_enum/io/write/output.hpp>
 
@@ -17,7 +18,7 @@ namespace {
 using io::UsageError;
 
 constexpr const char* introduction =
-    R"(Count and list the directed cycles of a graph, keep the counts up to date, or run a BFS.
+    R"(Count and list the directed cycles of a graph, keep the counts up to date, watch a stream, or run a BFS.
 
 Usage: cycle-enum FILE [options]    FILE is an edge list, CSV or Matrix Market, compressed or not
 
@@ -32,6 +33,7 @@ Examples:
   cycle-enum transfers.csv -m temporal --time-window 1d,7d --plot cycles.svg
   cycle-enum transfers.csv -m temporal --time-window 7d --task list --through A17 --limit 10
   cycle-enum transfers.csv -m temporal --time-window 7d --amount amount --amount-ratio 0.8:1
+  tail -n +1 -f transfers.csv | cycle-enum - --task watch -m temporal --time-window 7d --limit 5
   cycle-enum graph.txt --task update --changes changes.txt --max-cycle-length 6
 
 Exit status: 0 complete, 1 bad input or failed write, 2 bad usage, 3 time limit, 130 Ctrl-C.)";
@@ -109,7 +111,7 @@ class Parser {
     add_rules_and_filters();
     add_input();
     add_output();
-    add_update_and_bfs();
+    add_other_tasks();
     add_running();
     app_.set_version_flag("--version", "cycle-enum " CYCLE_ENUM_VERSION, "the version");
     app_.set_help_flag("-h,--help", "this text");
@@ -160,7 +162,7 @@ class Parser {
   void add_rules_and_filters();
   void add_input();
   void add_output();
-  void add_update_and_bfs();
+  void add_other_tasks();
   void add_running();
 
   CLI::App app_{introduction, "cycle-enum"};
@@ -169,14 +171,16 @@ class Parser {
 
 void Parser::add_question() {
   section("What to find");
-  add("--task", "TASK", "count (default), list, update or bfs", [this](Text flag, Text text) {
-    o_.task = choose<Task>(flag, text,
-                           {{{"count", "recompute"}, Task::count},
-                            {{"list"}, Task::list},
-                            {{"update", "incremental"}, Task::update},
-                            {{"bfs"}, Task::bfs}})
-                  .second;
-  });
+  add("--task", "TASK", "count (default), list, update, watch or bfs",
+      [this](Text flag, Text text) {
+        o_.task = choose<Task>(flag, text,
+                               {{{"count", "recompute"}, Task::count},
+                                {{"list"}, Task::list},
+                                {{"update", "incremental"}, Task::update},
+                                {{"watch"}, Task::watch},
+                                {{"bfs"}, Task::bfs}})
+                      .second;
+      });
   add("--mode,-m", "MODE", "simple (default), simple-time-window or temporal",
       [this](Text flag, Text text) {
         std::tie(o_.mode_name, o_.query.mode) =
@@ -273,19 +277,21 @@ void Parser::add_output() {
                                     {{"dot"}, Format::dot}})
                         .second;
       });
-  add_path("--output", "count, list: instead of standard output; bfs: distances and parents",
+  add_path("--output", "count, list, watch: instead of standard output; bfs: distances and parents",
            o_.output);
   add_table("--per-vertex", "count: the vertices ranked by their cycles, as CSV", Credit::vertex);
   add_table("--per-edge", "count: the same for the edges", Credit::edge);
   add_table("--per-row", "temporal count: the cycles on each row, in the input's order",
             Credit::row);
-  add_table("--per-closing-row", "the same, but only for a cycle's last row", Credit::closing_row);
+  add_table("--per-closing-row", "the same, but only for a cycle's last row; also for watch",
+            Credit::closing_row);
   add_path("--plot", "count: the histogram as SVG", o_.plot);
-  add_integer("--limit", "list: only the N shortest cycles", o_.query.limit, std::uint64_t{0});
+  add_integer("--limit", "list: only the N shortest cycles; watch: for each row", o_.query.limit,
+              std::uint64_t{0});
   app_.add_flag("--sort", o_.query.sorted, "list: in one fixed order, by length first");
 }
 
-void Parser::add_update_and_bfs() {
+void Parser::add_other_tasks() {
   section("--task update");
   add_path("--changes", "lines '- a b', '+ a b' and 'commit'; - is standard input", o_.changes);
   add_path("--histogram", "the graph's histogram; as JSON it skips the first count", o_.histogram);
@@ -297,6 +303,15 @@ void Parser::add_update_and_bfs() {
   add_integer("--batch-seed", "from this seed (default: 0),", o_.batch.seed, std::uint64_t{0});
   add_integer("--batch-locality", "among N consecutive vertices (default: all)", o_.batch.locality,
               2);
+
+  section("--task watch");
+  add("--lateness", "SPAN", "hold rows back this long, to put them in order",
+      [this](Text flag, Text text) { o_.lateness.emplace(flag, text); });
+  add("--since", "TIME", "report only what closes from then on; earlier rows fill the window",
+      [this](Text flag, Text text) {
+        if (text.empty()) throw UsageError(flag + " needs a time, as the rows have it");
+        o_.since = text;
+      });
 
   section("--task bfs");
   app_.add_option("--source", o_.sources, "where the search starts")->option_text("VERTEX...");
@@ -391,7 +406,28 @@ std::optional<Options> Parser::parse(int argc, char** argv) {
   return std::move(o_);
 }
 
+/// Sorted, and each once.
+std::vector<std::string> names_with(std::vector<std::string> names, const std::string& path,
+                                    const std::string& encoding) {
+  if (!path.empty()) std::ranges::move(io::read_names(path, encoding), std::back_inserter(names));
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
 }  // namespace
+
+std::vector<std::string> Options::read_watchlist() const {
+  std::vector<std::string> names = names_with({}, through_file, read.encoding);
+  if (through_file.empty() || !names.empty()) return names;
+  throw io::FileError(fmt::format(
+      "--through-file: {} has no names: write one on each line, or leave it out for all cycles",
+      io::display_name(through_file)));
+}
+
+std::vector<std::string> Options::read_excluded() const {
+  return names_with(exclude, exclude_file, read.encoding);
+}
 
 std::vector<std::string> Options::outputs() const {
   std::vector<std::string> paths = {output, plot, output_graph};

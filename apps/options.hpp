@@ -19,7 +19,7 @@
 
 namespace cycle_enum::app {
 
-enum class Task { count, list, update, bfs };
+enum class Task { count, list, update, watch, bfs };
 
 /// Sizes of a random batch of changes.
 struct BatchRecipe {
@@ -68,6 +68,9 @@ struct Options {
   bool compare_recompute = false;
   BatchRecipe batch;
 
+  std::optional<io::SpanOfTime> lateness;
+  std::string since;
+
   std::vector<std::string> sources;
   BfsOptions bfs;
 
@@ -77,6 +80,9 @@ struct Options {
   [[nodiscard]] std::vector<std::string> outputs() const;
   /// With one of the windows, if there are any, and without the names in files.
   [[nodiscard]] host::Question question(std::size_t window = 0) const;
+  /// The names in --through-file, and all that are excluded. Sorted, and each once.
+  [[nodiscard]] std::vector<std::string> read_watchlist() const;
+  [[nodiscard]] std::vector<std::string> read_excluded() const;
 };
 
 /// Returns nothing after it has printed the help or the version. Throws io::UsageError.

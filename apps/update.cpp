@@ -91,6 +91,7 @@ class UpdateRun {
   bool take_random_batch() {
     const BatchRecipe& recipe = job_.options.batch;
     Changes changes = random_batch(*job_.list, recipe);
+    changes.itemize = is_json();
     ++batches_;
     const Stopwatch clock;
     return live_.apply(std::move(changes)) &&
@@ -118,6 +119,7 @@ class UpdateRun {
   [[nodiscard]] ExitStatus status() const { return status_; }
 
  private:
+  [[nodiscard]] bool is_json() const { return job_.options.format == io::Format::json; }
   io::TimeFormat* times() { return job_.list->timed ? &live_.time_format() : nullptr; }
 
   void check_can_be_written(std::span<const io::Change> batch) {
@@ -136,7 +138,7 @@ class UpdateRun {
     const Stopwatch clock;
     try {
       check_can_be_written(batch);
-      if (!live_.apply(batch)) return false;
+      if (!live_.apply(batch, is_json())) return false;
     } catch (const host::RefusedChange& refused) {
       const io::Change& change = batch[refused.position];
       refuse(io::error_at(file, change.line, change.text, refused.what()).what());
@@ -160,7 +162,7 @@ class UpdateRun {
     report.batch = batches_;
     report.gained = live_.last_change().gained;
     report.lost = live_.last_change().lost;
-    if (job_.options.format == io::Format::json) report.fingerprint = live_.fingerprint();
+    if (is_json()) report.fingerprint = live_.fingerprint();
     print_line(fmt::format("deletions={} insertions={}\nupdate_seconds={:.6f}", deletions,
                            insertions, seconds));
     output_.write(io::format_reports({&report, 1}, job_.options.format, is_first));

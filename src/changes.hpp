@@ -22,12 +22,16 @@ namespace cycle_enum {
 struct Changes {
   std::vector<Event> deletions = {};
   std::vector<Event> insertions = {};
+  /// Asks for the cycles that the deletions break and those that the insertions then make, where
+  /// otherwise only the difference is given. A batch that is recounted then takes two counts.
+  bool itemize = false;
 };
 
 /// Whether one vertex sorts before another, for the time-window tie rule. Empty: by number.
 using VertexOrder = std::function<bool(Vertex, Vertex)>;
 
-/// The new histogram is the old one, less `lost`, plus `gained`. No length is in both.
+/// The new histogram is the old one, less `lost`, plus `gained`. No length is in both, unless the
+/// batch is itemized.
 struct HistogramChange {
   Histogram lost;
   Histogram gained;

@@ -7,6 +7,7 @@
 #include <cycle_enum/list.hpp>
 #include <cycle_enum/parallel/buffer.hpp>
 #include <cycle_enum/update.hpp>
+#include <cycle_enum/watch.hpp>
 #ifdef CYCLE_ENUM_HAS_KERNELS
 #include <cycle_enum/spgemm.hpp>
 #endif
@@ -167,14 +168,44 @@ class KokkosGraph final : public Graph {
   double upload_seconds_ = 0;
 };
 
-}  // namespace
+class KokkosSearcher final : public detail::Searcher {
+ public:
+  template <class ExecutionSpace>
+  KokkosSearcher(const ExecutionSpace& exec, const Query& query)
+      : engine_(detail::engine_searcher(exec, query)) {}
 
-std::unique_ptr<Graph> load_on_kokkos(const std::shared_ptr<const io::EdgeList>& input,
-                                      Backend backend) {
+  void load(const detail::Excerpt& excerpt) override {
+    with_bad_alloc([&] { engine_->load(excerpt); });
+  }
+  CreditTable count_per_closing_row(const Query& query) override {
+    return with_bad_alloc([&] { return engine_->count_per_closing_row(query); });
+  }
+  bool list(const Query& query, const std::function<bool(Cycle)>& visit) override {
+    return with_bad_alloc([&] { return engine_->list(query, visit); });
+  }
+
+ private:
+  std::unique_ptr<detail::Searcher> engine_;
+};
+
+void check_is_running(Backend backend) {
   if (backend == Backend::gpu && !built_for_gpu)
     throw std::invalid_argument("cycle_enum: this build has no backend for a GPU");
   if (!Kokkos::is_initialized())
     throw std::invalid_argument("cycle_enum: Kokkos is not running: start a host::Session first");
+}
+
+}  // namespace
+
+std::unique_ptr<detail::Searcher> searcher_on_kokkos(const Query& query, Backend backend) {
+  check_is_running(backend);
+  if (backend == Backend::gpu) return std::make_unique<KokkosSearcher>(Gpu(), query);
+  return std::make_unique<KokkosSearcher>(Cpu(), query);
+}
+
+std::unique_ptr<Graph> load_on_kokkos(const std::shared_ptr<const io::EdgeList>& input,
+                                      Backend backend) {
+  check_is_running(backend);
   return with_bad_alloc([&]() -> std::unique_ptr<Graph> {
     if (backend == Backend::gpu) return std::make_unique<KokkosGraph<Gpu>>(input, backend);
     return std::make_unique<KokkosGraph<Cpu>>(input, backend);

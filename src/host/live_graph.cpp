@@ -140,7 +140,9 @@ Event LiveGraph::to_event(const io::Change& change) {
 }
 
 bool LiveGraph::apply(Changes changes) {
-  if (both_ways_) changes = {with_opposites(changes.deletions), with_opposites(changes.insertions)};
+  if (both_ways_)
+    changes = {with_opposites(changes.deletions), with_opposites(changes.insertions),
+               changes.itemize};
   HistogramChange change = state_->updater->apply(changes);
   if (!change.lost.complete) return false;
   last_change_ = std::move(change);
@@ -148,7 +150,8 @@ bool LiveGraph::apply(Changes changes) {
   return true;
 }
 
-bool LiveGraph::apply(std::span<const io::Change> batch) {
+bool LiveGraph::apply(std::span<const io::Change> batch, bool itemize) {
+  itemize_ = itemize;
   for_each_change(batch, [&](const io::Change& change, std::size_t /*position*/) {
     if (timed() && change.insertion && change.time.places > time_format().places)
       refine_times(change.time.places);
@@ -163,7 +166,7 @@ bool LiveGraph::translate_and_apply(std::span<const io::Change> batch) {
   bool applied = false;
   const Unless forget(applied, [&] { state_->legend.names.forget_since(known); });
 
-  Changes changes;
+  Changes changes{.itemize = itemize_};
   std::vector<std::size_t> deletions;
   for_each_change(batch, [&](const io::Change& change, std::size_t position) {
     // As in a file, a self-loop that is no cycle is no event, and only makes its id a vertex.

@@ -39,8 +39,9 @@ class LiveGraph {
   ~LiveGraph();
 
   /// Deletions apply first. Returns false if the progress hook cancelled the batch. The graph is
-  /// then as it was, and so it is after RefusedChange or any other exception.
-  bool apply(std::span<const io::Change> batch);
+  /// then as it was, and so it is after RefusedChange or any other exception. `itemize` is as in
+  /// Changes.
+  bool apply(std::span<const io::Change> batch, bool itemize = false);
   /// The same in the present numbers of vertices, times and kinds, with self-loops only if they are
   /// cycles. Throws AbsentDeletion.
   bool apply(Changes changes);
@@ -75,6 +76,8 @@ class LiveGraph {
   Question question_;
   Backend backend_;
   bool both_ways_;
+  /// Of the batch in hand.
+  bool itemize_ = false;
   HistogramChange last_change_;
   std::unique_ptr<State> state_;
 };

@@ -9,12 +9,56 @@
 namespace cycle_enum::host {
 namespace {
 
+void append_record(std::vector<Index>& words, std::span<const Vertex> vertices,
+                   std::span<const Index> rows) {
+  const auto length = static_cast<int>(vertices.size());
+  const std::size_t position = words.size();
+  words.resize(position + Cycle::size_for(length, !rows.empty()));
+  const auto record = CycleRecord<Index>::begin(&words[position], length);
+  for (int hop = 0; hop < length; ++hop) {
+    record.set_vertex(hop, vertices[hop]);
+    if (!rows.empty()) record.set_event(hop, rows[hop]);
+  }
+}
+
+class ReferenceSearcher final : public detail::Searcher {
+ public:
+  void load(const detail::Excerpt& excerpt) override {
+    graph_.emplace(excerpt.vertex_count, excerpt.events);
+  }
+  CreditTable count_per_closing_row(const Query& query) override {
+    return reference::count_per(graph_.value(), Credit::closing_row, query);
+  }
+  bool list(const Query& query, const std::function<bool(Cycle)>& visit) override {
+    std::vector<Index> words;
+    return reference::for_each_cycle(graph_.value(), query, [&](auto vertices, auto rows) {
+      words.clear();
+      append_record(words, vertices, rows);
+      return visit(Cycle(words.data()));
+    });
+  }
+
+ private:
+  std::optional<reference::Graph> graph_;
+};
+
 class ReferenceUpdater final : public Updater {
  public:
   ReferenceUpdater(reference::Updater updater, Mode mode)
       : updater_(std::move(updater)), mode_(mode) {}
 
-  HistogramChange apply(const Changes& changes) override { return updater_.apply(changes); }
+  HistogramChange apply(const Changes& changes) override {
+    if (!changes.itemize || changes.deletions.empty() || changes.insertions.empty())
+      return updater_.apply(changes);
+    // A copy takes the two halves, so that a cancel between them changes nothing.
+    reference::Updater next = updater_;
+    HistogramChange change = next.apply({.deletions = changes.deletions});
+    if (!change.lost.complete) return change;
+    change.gained = next.apply({.insertions = changes.insertions}).gained;
+    if (!change.gained.complete) return {change.gained, change.gained};
+    updater_ = std::move(next);
+    return change;
+  }
   [[nodiscard]] const Histogram& histogram() const override { return updater_.histogram(); }
 
   [[nodiscard]] std::vector<Event> events() const override {
@@ -84,13 +128,7 @@ class ReferenceGraph final : public Graph {
     };
     const bool complete = reference::for_each_cycle(graph_, prompt, [&](auto vertices, auto rows) {
       positions.push_back(static_cast<Index>(words.size()));
-      const auto length = static_cast<int>(vertices.size());
-      words.resize(words.size() + Cycle::size_for(length, !rows.empty()));
-      const auto record = CycleRecord<Index>::begin(&words[positions.back()], length);
-      for (int hop = 0; hop < length; ++hop) {
-        record.set_vertex(hop, vertices[hop]);
-        if (!rows.empty()) record.set_event(hop, rows[hop]);
-      }
+      append_record(words, vertices, rows);
       return words.size() < words_per_block || hand_over();
     });
     return hand_over() && complete;
@@ -119,6 +157,10 @@ class ReferenceGraph final : public Graph {
 };
 
 }  // namespace
+
+std::unique_ptr<detail::Searcher> searcher_on_reference() {
+  return std::make_unique<ReferenceSearcher>();
+}
 
 std::unique_ptr<Graph> load_on_reference(const std::shared_ptr<const io::EdgeList>& input) {
   return std::make_unique<ReferenceGraph>(input);

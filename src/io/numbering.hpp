@@ -49,9 +49,11 @@ class Numbering {
     std::vector<Key> keys;
     /// The ids that are not their own keys. Until add(), their keys are all -1.
     std::vector<Id> ids;
+    /// The bits of all smaller integers are looked at in the end, which pays only for many ids.
+    std::int64_t small_below = 100'000'000;
 
     [[gnu::always_inline]] void push_back(const Id& id) {
-      const bool small = id.value >= 0 && id.value < 100'000'000;
+      const bool small = id.value >= 0 && id.value < small_below;
       keys.push_back(small ? static_cast<Key>(id.value) : -1);
       if (small) return;
       if (ids.empty()) ids.reserve(keys.capacity());

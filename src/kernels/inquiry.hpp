@@ -14,6 +14,10 @@ class Inquiry {
   /// `query` must be valid.
   Inquiry(const Exec& exec, Engine<Exec>& engine, const GraphOn<Exec>& graph, const Query& query);
 
+  /// Temporal mode: no other event starts a cycle that the caller wants. The query may have no row
+  /// filter.
+  void try_only(EventMarks starts) { chosen_ = starts; }
+
   Histogram count();
   SparseCounts<Space> count_per(Credit credit);
   /// For a sink of records. False if the run was ended early.

@@ -88,12 +88,13 @@ template <class Exec>
 struct ListEvents {
   using value_type = std::int64_t;
   FlatArcs<Exec> arcs;
+  Version version;
   const Vertex* names;
   EventArrays<Exec> events;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& listed, bool final) const {
     const StoredArc arc = arcs[i];
-    const std::int64_t end = listed + arcs.store.copies(arc, after_batch);
+    const std::int64_t end = listed + arcs.store.copies(arc, version);
     for (; final && listed < end; ++listed) {
       events.sources(listed) = names != nullptr ? names[arcs.rows(i)] : arcs.rows(i);
       events.targets(listed) = names != nullptr ? names[arc.neighbor] : arc.neighbor;
@@ -185,7 +186,7 @@ void EdgeStore<Exec>::settle(Version version) {
 
 template <class Exec>
 void EdgeStore<Exec>::list_edits(const Changes& changes, const Ranges& ranges) {
-  const auto& [deletions, insertions] = changes;
+  const auto& [deletions, insertions, itemize] = changes;
   const std::size_t size = deletions.size() + insertions.size();
   if (2 * size > max_events) throw_too_large();
   changes_.reserve(exec_, size);
@@ -255,11 +256,13 @@ void EdgeStore<Exec>::compact(std::size_t new_arcs) {
 }
 
 template <class Exec>
-EventArrays<Exec> EdgeStore<Exec>::events(const Vertex* names) const {
-  const std::int64_t count = event_count_ + staged_events_;
+EventArrays<Exec> EdgeStore<Exec>::events(Version version, const Vertex* names) const {
+  // After the deletions, there are at most so many.
+  const std::int64_t count = event_count_ + (version == after_batch ? staged_events_ : 0);
   if (count > max_events) throw_too_large();
   const ListEvents<Exec> kernel{
       {exec_, view(), list_at(vertex_count_, 0), 2},
+      version,
       names,
       {uninitialized_array<Vertex>(exec_, "cycle_enum::update::sources", count),
        uninitialized_array<Vertex>(exec_, "cycle_enum::update::targets", count),
@@ -267,8 +270,12 @@ EventArrays<Exec> EdgeStore<Exec>::events(const Vertex* names) const {
   std::int64_t listed = 0;
   Kokkos::parallel_scan("cycle_enum::update::list_events",
                         indices_below(exec_, kernel.arcs.rows.size()), kernel, listed);
-  KOKKOS_ASSERT(listed == count)
-  return kernel.events;
+  KOKKOS_ASSERT(listed <= count)
+  const auto first = [](const auto& array, std::int64_t size) {
+    return Kokkos::subview(array, Kokkos::make_pair(std::int64_t{0}, size));
+  };
+  return {first(kernel.events.sources, listed), first(kernel.events.targets, listed),
+          first(kernel.events.times, timed_ ? listed : 0)};
 }
 
 #define CYCLE_ENUM_INSTANTIATE(Exec) template class EdgeStore<Exec>;

@@ -28,8 +28,9 @@ class EdgeStore {
   void stage(const Changes& changes);
   void settle(Version version);
 
-  /// After the batch, by source, then time and target. `names`, if given, renumbers the vertices.
-  [[nodiscard]] EventArrays<Exec> events(const Vertex* names = nullptr) const;
+  /// By source, then time and target. `names`, if given, renumbers the vertices.
+  [[nodiscard]] EventArrays<Exec> events(Version version = after_batch,
+                                         const Vertex* names = nullptr) const;
 
   [[nodiscard]] StoreView view() const { return {lists_.data(), pool_.data(), changes_.data()}; }
   [[nodiscard]] Vertex vertex_count() const { return vertex_count_; }

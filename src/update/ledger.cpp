@@ -14,7 +14,7 @@ bool Ledger::Entry::is_stored_in(Version version) const {
 }
 
 StoredRow Ledger::Entry::stored() const {
-  return {{tail, head, event.time, event.amount, event.kind}, fate == Fate::arrives};
+  return {{tail, head, event.time, event.amount, event.kind}, fate != Fate::stays};
 }
 
 Ledger::Ledger(Vertex vertex_count, std::span<const Event> rows, const Query& query)

@@ -18,8 +18,8 @@ namespace cycle_enum::detail {
 
 /// An event between the store's vertices, in one Version.
 struct StoredRow : Event {
-  /// By the staged batch.
-  bool inserted;
+  /// The staged batch deletes or inserts it.
+  bool is_changed;
 };
 
 /// Whether the rows that take part are not all rows.

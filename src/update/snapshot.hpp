@@ -5,6 +5,8 @@
 #include <cycle_enum/update.hpp>
 #include <cycle_enum/update/edge_store.hpp>
 #include <cycle_enum/update/ledger.hpp>
+#include <cycle_enum/watch/excerpt_graph.hpp>
+#include <cycle_enum/watch/sieve.hpp>
 
 #include <algorithm>
 #include <map>
@@ -28,10 +30,10 @@ class Snapshots {
   Snapshots(const Exec& exec, Engine<Exec>& engine, Mode mode, VertexOrder sorts_before)
       : exec_(exec), engine_(engine), mode_(mode), sorts_before_(std::move(sorts_before)) {}
 
-  /// The whole graph after the batch.
-  Histogram count(const EdgeStore<Exec>& store, const Query& query) {
+  /// The whole graph.
+  Histogram count(const EdgeStore<Exec>& store, Version version, const Query& query) {
     const Vertex vertices = store.vertex_count();
-    const auto [sources, targets, times] = store.events(ranks(vertices));
+    const auto [sources, targets, times] = store.events(version, ranks(vertices));
     const auto graph = mode_ == Mode::simple
                            ? graph_from_edges(exec_, vertices, sources, targets)
                            : graph_from_events(exec_, vertices, sources, targets, times);
@@ -41,6 +43,15 @@ class Snapshots {
   Histogram count(std::span<const StoredRow> rows, const Query& query) {
     if (rows.empty()) return {};
     return count(graph_of(rows), query);
+  }
+
+  /// The cycles that these timed rows have, and would not have without the changed ones.
+  Histogram count_changed(std::vector<StoredRow> rows, const Query& query) {
+    const std::vector<Part> parts = parts_in_changed_cycles(rows, query);
+    Histogram with = count_parts(rows, parts, query, /*with_changed=*/true);
+    if (!with.complete || with.by_length.empty()) return with;
+    const Histogram without = count_parts(rows, parts, query, /*with_changed=*/false);
+    return {excess(with, without).by_length, without.complete};
   }
 
   /// Lists the cycles of these timed rows that the insertions create.
@@ -54,7 +65,7 @@ class Snapshots {
     std::map<std::pair<Vertex, Vertex>, const Event*> next_old;
     for (auto i = std::ssize(rows) - 1; i >= 0 && mode_ == Mode::time_window; --i) {
       const Event*& next = next_old[{rows[i].source, rows[i].target}];
-      stand_in[i] = next = rows[i].inserted ? next : &rows[i];
+      stand_in[i] = next = rows[i].is_changed ? next : &rows[i];
     }
     std::vector<Event> hops;
     auto sink = visiting_on_host(exec_, [&](const Cycle& cycle) {
@@ -66,7 +77,7 @@ class Snapshots {
         const Event* other = hop > 0 ? stand_in[cycle.event(hop)] : nullptr;
         const bool served =
             other != nullptr && Duration(other->time) - Duration(hops[0].time) <= query.window;
-        created = created || (row.inserted && !served);
+        created = created || (row.is_changed && !served);
       }
       if (created) on_created(hops);
     });
@@ -80,11 +91,54 @@ class Snapshots {
   }
 
  private:
-  Histogram count(const GraphOn<Exec>& graph, const Query& query) {
+  void spend_on_building(std::size_t arcs) {
     engine_.meter.effort += Pace<Exec>::graph;
-    engine_.meter.spend_on_all(exec_, graph.edge_count() + std::size_t(graph.event_count()),
-                               Pace<Exec>::sorted_arc);
+    engine_.meter.spend_on_all(exec_, arcs, Pace<Exec>::sorted_arc);
+  }
+
+  Histogram count(const GraphOn<Exec>& graph, const Query& query) {
+    spend_on_building(graph.edge_count() + std::size_t(graph.event_count()));
     return Inquiry<Exec>(exec_, engine_, graph, query).count();
+  }
+
+  /// In temporal mode it puts the rows in the order of time, and sifts them as a watch does.
+  std::vector<Part> parts_in_changed_cycles(std::vector<StoredRow>& rows, const Query& query) {
+    // Each takes a pass over all rows, and together they would leave little out.
+    constexpr std::ptrdiff_t most_pivots = 64;
+    const auto changed =
+        std::count_if(rows.begin(), rows.end(), std::mem_fn(&StoredRow::is_changed));
+    const bool sifts = mode_ == Mode::temporal && changed <= most_pivots;
+    std::vector<Part> parts(rows.size(), sifts || changed == 0 ? Part::none : Part::start);
+    if (mode_ != Mode::temporal) return parts;
+    std::stable_sort(rows.begin(), rows.end(),
+                     [](const Event& a, const Event& b) { return a.time < b.time; });
+    if (!sifts) return parts;
+    const Excerpt all = excerpt_of(rows);
+    Sieve sieve(query);
+    for (Index pivot = 0; pivot < std::ssize(rows); ++pivot) {
+      if (!rows[pivot].is_changed) continue;
+      const std::span<const Part> more = sieve.parts_around(all.events, pivot, all.vertex_count);
+      for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = std::max(parts[i], more[i]);
+    }
+    return parts;
+  }
+
+  Histogram count_parts(std::span<const StoredRow> rows, std::span<const Part> parts,
+                        const Query& query, bool with_changed) {
+    std::vector<StoredRow> taken;
+    std::vector<Index> starts;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (parts[i] == Part::none || (rows[i].is_changed && !with_changed)) continue;
+      if (parts[i] == Part::start) starts.push_back(static_cast<Index>(taken.size()));
+      taken.push_back(rows[i]);
+    }
+    if (starts.empty() || std::ssize(taken) < query.min_length) return {};
+    if (mode_ != Mode::temporal) return count(taken, query);
+    Excerpt excerpt = excerpt_of(taken);
+    excerpt.starts = std::move(starts);
+    excerpt_graph_.load(excerpt);
+    spend_on_building(2 * taken.size());
+    return excerpt_graph_.ask(query, [](auto& inquiry) { return inquiry.count(); });
   }
 
   /// Each vertex's place in the order of the tie rule, or null where its number serves.
@@ -103,8 +157,13 @@ class Snapshots {
     return ranks_.data();
   }
 
-  /// Numbers only the vertices that occur, in the order of the tie rule where that counts.
   GraphOn<Exec> graph_of(std::span<const StoredRow> rows) {
+    const Excerpt excerpt = excerpt_of(rows);
+    return graph_from_events(exec_, excerpt.vertex_count, std::span<const Event>(excerpt.events));
+  }
+
+  /// Numbers only the vertices that occur, in the order of the tie rule where that counts.
+  Excerpt excerpt_of(std::span<const StoredRow> rows) {
     std::vector<Vertex> vertices;
     for (const Event& event : rows) {
       for (const Vertex vertex : {event.source, event.target}) {
@@ -123,11 +182,12 @@ class Snapshots {
       return Event{number_[event.source], number_[event.target], event.time, event.amount};
     });
     for (const Vertex vertex : vertices) number_[vertex] = -1;
-    return graph_from_events(exec_, count, std::span<const Event>(renumbered));
+    return {count, std::move(renumbered)};
   }
 
   Exec exec_;
   Engine<Exec>& engine_;
+  ExcerptGraph<Exec> excerpt_graph_{exec_, engine_};
   Mode mode_;
   VertexOrder sorts_before_;
   /// By vertex; -1 between calls.

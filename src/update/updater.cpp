@@ -1,8 +1,8 @@
 // Applies batches to a store, and counts only what they can have changed.
 //
 // In simple mode each changed edge is a start that owns the cycles without a lower-numbered change.
-// In the timed modes the events that may share a cycle with a changed one are counted before and
-// after. Where that proves dearer than a recount, the graph is recounted.
+// In the timed modes the events that may share a cycle with a changed one are counted with and
+// without the changed ones. Where that proves dearer than a recount, the graph is recounted.
 // Amounts, kinds, filters and the order of rows are left to a ledger, in front of the store.
 #include <cycle_enum/update.hpp>
 
@@ -88,12 +88,6 @@ GraphOn<Exec> stored_graph(const Exec& exec, const Ledger& ledger) {
   return graph_from_events(exec, ledger.stored_vertex_count(), std::span<const Event>(rows));
 }
 
-/// No two events of a cycle are further apart.
-Duration reach_of(const Query& query) {
-  return static_cast<Duration>(
-      std::min(Count{query.window}, Count{query.max_gap} * Count(query.max_length - 1)));
-}
-
 }  // namespace
 
 template <class Exec>
@@ -125,7 +119,9 @@ class Updater<Exec>::State {
     engine_.meter.hook = query_.progress;
     Histogram after;
     try {
+      broken_.reset();
       after = count_after();
+      if (after.complete && changes.itemize && !broken_) after.complete = count_broken(after);
       if (after.complete && on_created) list_created(on_created);
       engine_.explain();
     } catch (...) {
@@ -139,6 +135,7 @@ class Updater<Exec>::State {
     store_.settle(after_batch);
     if (ledger_) ledger_->settle(after_batch);
     const Histogram before = std::exchange(histogram_, std::move(after));
+    if (changes.itemize) return {*broken_, excess(histogram_, excess(before, *broken_))};
     return {excess(before, histogram_), excess(histogram_, before)};
   }
 
@@ -227,11 +224,24 @@ class Updater<Exec>::State {
     }
   }
 
+  Histogram count_all(Version version) {
+    return ledger_ && reads_ledger(query_) ? snapshots_.count(ledger_->stored_rows(version), query_)
+                                           : snapshots_.count(store_, version, query_);
+  }
+
+  /// For a batch that has been recounted. False if this is cancelled.
+  bool count_broken(const Histogram& after) {
+    engine_.meter.allow({});
+    const Histogram kept = deletions_ == 0             ? histogram_
+                           : deletions_ == batch_size_ ? after
+                                                       : count_all(after_deletions);
+    broken_ = excess(histogram_, kept);
+    return kept.complete;
+  }
+
   Histogram recount(double most_effort) {
     engine_.meter.allow({most_effort});
-    Histogram histogram = ledger_ && reads_ledger(query_)
-                              ? snapshots_.count(ledger_->stored_rows(after_batch), query_)
-                              : snapshots_.count(store_, query_);
+    Histogram histogram = count_all(after_batch);
     if (histogram.complete || !has_recounted_) recount_effort_ = engine_.meter.effort;
     has_recounted_ = has_recounted_ || histogram.complete;
     return histogram;
@@ -243,8 +253,9 @@ class Updater<Exec>::State {
     const auto [lost, gained] =
         timed_ ? count_around(most_effort < forever)
                : HistogramChange{count_owned(before_batch), count_owned(after_batch)};
-    return lost.complete && gained.complete ? replaced(histogram_, lost, gained)
-                                            : Histogram{{}, false};
+    if (!lost.complete || !gained.complete) return {{}, false};
+    broken_ = lost;
+    return replaced(histogram_, lost, gained);
   }
 
   [[nodiscard]] StoreRule store_rule() const {
@@ -264,8 +275,13 @@ class Updater<Exec>::State {
                          task, sink);
   }
 
+  /// The deletions, or the insertions.
+  [[nodiscard]] Index changes_in(Version version) const {
+    return version == before_batch ? deletions_ : batch_size_ - deletions_;
+  }
+
   Histogram count_owned(Version version) {
-    if (deletions_ == (version == before_batch ? 0 : batch_size_)) return {};
+    if (changes_in(version) == 0) return {};
     HistogramSink<Exec> sink;
     return sink.result(search_from_changes(version, sink));
   }
@@ -277,9 +293,13 @@ class Updater<Exec>::State {
       return {{{}, false}, {{}, false}};
     }
     const std::vector<Change> events = near_.to_host(exec_, store_.view());
-    const Histogram lost = snapshots_.count(stored_rows(events, before_batch), query_);
-    return {lost,
-            lost.complete ? snapshots_.count(stored_rows(events, after_batch), query_) : lost};
+    const auto count_in = [&](Version version) {
+      return changes_in(version) == 0
+                 ? Histogram()
+                 : snapshots_.count_changed(stored_rows(events, version), query_);
+    };
+    const Histogram lost = count_in(before_batch);
+    return {lost, lost.complete ? count_in(after_batch) : lost};
   }
 
   /// False if the search was cut off.
@@ -329,6 +349,8 @@ class Updater<Exec>::State {
   /// Of the staged batch.
   Index deletions_ = 0;
   Index batch_size_ = 0;
+  /// The cycles that its deletions break, where they have been counted.
+  std::optional<Histogram> broken_;
   /// Of the last recount. Until one has been finished, a lower bound.
   double recount_effort_ = 0;
   bool has_recounted_ = false;

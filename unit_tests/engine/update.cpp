@@ -46,7 +46,8 @@ Count expect_recounts(int seed, Mode mode, UpdateStrategy strategy, bool has_rul
     Histogram before = updater.histogram();
     Rows between;
     Histogram created;
-    const Changes changes = random_batch(random, mode, rows, between, draw_insertions);
+    Changes changes = random_batch(random, mode, rows, between, draw_insertions);
+    changes.itemize = batch % 2 == 0;
     const auto note = [&](std::span<const Event> hops) {
       created.add(int(hops.size()), 1);
       for (const Event& hop : hops)
@@ -68,6 +69,7 @@ Count expect_recounts(int seed, Mode mode, UpdateStrategy strategy, bool has_rul
                                       ? detail::without_times_and_repeats(rows.events)
                                       : rows.events);
     }
+    EXPECT_EQ(gained, changes.itemize ? created : excess(after, before));
     EXPECT_EQ(created += expected_count(between, query), after);
     EXPECT_EQ(before += gained, after += lost);
   }

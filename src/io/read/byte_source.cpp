@@ -5,10 +5,12 @@
 #include <archive_entry.h>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <optional>
@@ -41,6 +43,16 @@ class File {
   std::string_view next() noexcept {
     if (filled_ == 0) read_more();
     return {block_.data(), std::exchange(filled_, 0)};
+  }
+
+  [[nodiscard]] bool has_arrived(std::optional<int> stop_descriptor) const {
+    if (filled_ > 0 || ended_) return true;
+    std::array<pollfd, 2> awaited = {
+        {{descriptor_, POLLIN, 0}, {stop_descriptor.value_or(-1), POLLIN, 0}}};
+    while (poll(awaited.data(), awaited.size(), stop_descriptor ? -1 : 0) < 0) {
+      if (errno != EINTR) throw system_error("read", name);
+    }
+    return awaited[0].revents != 0 && awaited[1].revents == 0;
   }
 
   void throw_any_error() const {
@@ -83,6 +95,24 @@ class File {
   std::size_t filled_ = 0;
   bool ended_ = false;
   int error_ = 0;
+};
+
+/// Not left to libarchive, which would wait for more of a pipe to be sure of its format.
+class Plain : public ByteSource {
+ public:
+  explicit Plain(std::unique_ptr<File> file) : file_(std::move(file)) { name_ = file_->name; }
+
+  std::string_view next() override {
+    const std::string_view bytes = file_->next();
+    file_->throw_any_error();
+    return bytes;
+  }
+  bool has_arrived(std::optional<int> stop_descriptor) override {
+    return file_->has_arrived(stop_descriptor);
+  }
+
+ private:
+  std::unique_ptr<File> file_;
 };
 
 /// Not left to libarchive, which does not check gzip's checksums.
@@ -229,9 +259,14 @@ class Archive : public ByteSource {
 
 }  // namespace
 
-std::unique_ptr<ByteSource> open_bytes(const std::string& path) {
+std::unique_ptr<ByteSource> open_bytes(const std::string& path, bool as_stream) {
   auto file = std::make_unique<File>(path);
   if (file->begins_with(Gzip::magic)) return std::make_unique<Gzip>(std::move(file));
+  // Of bzip2, xz, zstd, zstd's skippable frames and zip.
+  const std::array magics = {"BZh", "\xfd\x37zX", "\x28\xb5\x2f\xfd", "P*M\x18", "PK\3\4"};
+  const bool may_be_packed =
+      std::ranges::any_of(magics, [&](const char* magic) { return file->begins_with(magic); });
+  if (as_stream && !may_be_packed) return std::make_unique<Plain>(std::move(file));
   return std::make_unique<Archive>(std::move(file));
 }
 

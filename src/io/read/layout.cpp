@@ -371,10 +371,10 @@ class LayoutFinder {
     TimeFormat& format = layout_.time_format;
     const std::vector<Record>& rows = data_->rows;
     const auto first_row =
-        std::ranges::find_if(rows, [&](const Record& row) { return !row[*layout_.time].empty(); });
+        std::ranges::find_if(rows, [&](const Record& row) { return is_value(row[*layout_.time]); });
     const std::string_view first = first_row == rows.end() ? "" : (*first_row)[*layout_.time];
     const bool called_date = header_ && normalized((*header_)[*layout_.time]).ends_with("date");
-    format.settled = true;
+    format.settled = !first.empty();
     format.dates = is_date(first) && (called_date || format.date_order == DateOrder::year_first ||
                                       !parse_decimal(first));
     if (!format.dates || parse_date(first, format.date_order)) return;

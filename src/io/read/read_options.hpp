@@ -35,6 +35,9 @@ struct ReadOptions {
   /// A name that iconv knows. Empty: UTF-8.
   std::string encoding = {};
   DateOrder date_order = DateOrder::unknown;
+  /// For a RowStream: nothing waits for more of a pipe, a row is one line, and a bad one is only
+  /// noted.
+  bool as_stream = false;
   /// Changes the speed, and how many rows show the file's layout.
   std::size_t chunk_bytes = default_chunk_bytes;
 };

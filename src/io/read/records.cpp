@@ -244,6 +244,7 @@ std::string_view RecordReader::take_quoted(std::string_view& line) {
   for (line.remove_prefix(1);; line.remove_prefix(1), has_doubled_quotes = true) {
     std::size_t quote = 0;
     while ((quote = line.find('"')) == npos) {
+      if (keeps_to_lines_) throw BadValue("a quoted field is not closed on its line");
       if (rest_.empty()) throw BadValue("a quoted field is never closed");
       line = take_line();
     }

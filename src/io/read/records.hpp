@@ -103,6 +103,10 @@ class RecordReader {
   /// number for each of `numbers`. Sets the record's line and text, but not its fields.
   bool next_numbers(std::span<ShortNumber> numbers, Record& record);
 
+  /// From now on a quote that is not closed on its line is an error, and reading can go on after
+  /// it.
+  void keep_to_lines() { keeps_to_lines_ = true; }
+
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
   /// A copy that lives as long as the reader.
   std::string_view keep(std::string_view text);
@@ -120,6 +124,7 @@ class RecordReader {
   Separator separator_;
   Comments comments_;
   std::int64_t line_;
+  bool keeps_to_lines_ = false;
   std::pmr::monotonic_buffer_resource kept_;
 };
 

@@ -20,9 +20,15 @@ class RowParser {
       : layout_(layout),
         keep_lines_(options.lines),
         keep_loops_(options.loops),
+        is_stream_(options.as_stream),
+        checks_text_(is_stream_ && find_non_text(chunk.text) != std::string_view::npos),
         ends_abruptly_(chunk.ends_abruptly),
         reader_(chunk.view().from(layout.first_data_line), layout.separator, layout.comments) {
     rows_.time_format = layout.time_format;
+    if (is_stream_) {
+      reader_.keep_to_lines();
+      ends_.small_below = loop_ends_.small_below = kinds_.small_below = 0;
+    }
     ends_.keys.reserve(2 * chunk.lines);
     if (layout.time) rows_.times.reserve(chunk.lines);
   }
@@ -32,17 +38,20 @@ class RowParser {
     numbers[layout_.source].is_id = numbers[layout_.target].is_id = true;
     if (layout_.kind) numbers[*layout_.kind].is_id = true;
     const bool may_be_numbers = !layout_.time_format.dates && !layout_.joins_ids();
-    try {
-      while (true) {
+    while (true) {
+      try {
         if (may_be_numbers && reader_.next_numbers(numbers, record_))
           add_numbers(numbers);
         else if (reader_.next(record_))
           add_record();
         else
           break;
+      } catch (const BadValue& error) {
+        if (!is_stream_) throw error_at(file, record_.line, record_.text, error.what());
+        rows_.refusals.emplace_back(
+            error_at(file, record_.line, record_.text, error.what()).what());
+        rows_.lines_left_out.push_back(record_.line);
       }
-    } catch (const BadValue& error) {
-      throw error_at(file, record_.line, record_.text, error.what());
     }
     rows_.ends = numberings.vertices.add(std::move(ends_));
     numberings.vertices.add(std::move(loop_ends_));
@@ -62,7 +71,7 @@ class RowParser {
     return Id(static_cast<std::int64_t>(index.digits));
   }
 
-  /// These return whether the row gave an event.
+  /// These return whether the row gave an event. A bad one throws before it leaves a trace.
   [[gnu::always_inline]] bool add_row(const Id& source, const Id& target, const Decimal& time) {
     if (layout_.matrix_order) return add_event(matrix_index(source), matrix_index(target), time);
     return add_event(source, target, time);
@@ -75,18 +84,22 @@ class RowParser {
       if (keep_lines_) rows_.lines_left_out.push_back(record_.line);
       return false;
     }
+    if (layout_.time) add_time(time);
     ends_.push_back(source);
     ends_.push_back(target);
     if (keep_lines_) rows_.lines.push_back(record_.line);
-    if (!layout_.time) return true;
+    return true;
+  }
+
+  [[gnu::always_inline]] void add_time(const Decimal& time) {
     if (time.places > rows_.time_format.places) {
-      rows_.finest_line = record_.line;
+      static_cast<void>(TimeFormat{.places = time.places}.to_time(time));
       rows_.time_format.refine(time.places, rows_.times);
+      rows_.finest_line = record_.line;
     }
     const bool fits_as_it_is =
         time.places == rows_.time_format.places && Time(time.digits) == time.digits;
     rows_.times.push_back(fits_as_it_is ? Time(time.digits) : rows_.time_format.to_time(time));
-    return true;
   }
 
   void add_numbers(std::span<const ShortNumber> numbers) {
@@ -173,6 +186,8 @@ class RowParser {
   void add_record() {
     RowCounts& counts = rows_.counts;
     if (record_.is_comment()) return add_comment();
+    if (checks_text_ && find_non_text(record_.text) != std::string_view::npos)
+      throw BadValue("this is no line of UTF-8 text. Name the encoding with --encoding");
     if (repeats_header()) {
       ++counts.repeated_headers;
       return;
@@ -185,15 +200,16 @@ class RowParser {
     const std::string_view source = joins ? joined(layout_.source_parts) : record_[layout_.source];
     const std::string_view target = joins ? joined(layout_.target_parts) : record_[layout_.target];
     if (source.empty() || target.empty()) {
+      if (is_stream_) throw BadValue("the source or the target is empty");
       if (counts.without_an_end++ == 0) counts.first_line_without_an_end = record_.line;
       if (keep_lines_) rows_.lines_left_out.push_back(record_.line);
       return;
     }
     if (layout_.separator.is(blanks) && !layout_.separator_is_given) check_ids();
-    const bool is_event = add_row(Id(source), Id(target),
-                                  layout_.time ? parse_time(record_[*layout_.time]) : Decimal());
+    const Decimal time = layout_.time ? parse_time(record_[*layout_.time]) : Decimal();
+    const double amount = layout_.amount ? parse_amount(record_[*layout_.amount]) : 0;
+    const bool is_event = add_row(Id(source), Id(target), time);
     if (layout_.amount) {
-      const double amount = parse_amount(record_[*layout_.amount]);
       note_rounding(record_[*layout_.amount], amount);
       if (is_event) rows_.amounts.push_back(amount);
     }
@@ -230,6 +246,8 @@ class RowParser {
   const Layout& layout_;
   bool keep_lines_;
   bool keep_loops_;
+  bool is_stream_;
+  bool checks_text_;
   bool ends_abruptly_;
   RecordReader reader_;
   Record record_;

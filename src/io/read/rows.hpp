@@ -26,6 +26,8 @@ struct Rows {
   std::int64_t finest_line = 0;
   RowCounts counts;
   std::vector<RowLikeComment> comments;
+  /// Of a stream: what is wrong with each bad row.
+  std::vector<std::string> refusals;
 };
 
 /// What the threads of one file share.
@@ -34,7 +36,7 @@ struct Numberings {
   Numbering kinds;
 };
 
-/// Throws FileError at the first bad row.
+/// Throws FileError at the first bad row, unless the chunk is of a stream.
 Rows parse_rows(const Chunk& chunk, const Layout& layout, const std::string& file,
                 const ReadOptions& options, Numberings& numberings);
 

@@ -101,8 +101,9 @@ std::size_t find_non_text(std::string_view bytes) {
 }
 
 TextSource::TextSource(const std::string& path, const ReadOptions& options)
-    : bytes_(open_bytes(path)),
+    : bytes_(open_bytes(path, options.as_stream)),
       chunk_bytes_(options.chunk_bytes),
+      is_stream_(options.as_stream),
       encoding_(options.encoding),
       decoder_(open_decoder(encoding_)) {
   skip_lines(options.skip_lines);
@@ -150,12 +151,14 @@ std::string_view TextSource::next_block() {
 void TextSource::append_bytes(std::size_t count) {
   if (!at_end_) text_.reserve(text_.size() + count);
   while (count > 0 && !at_end_) {
+    if (is_stream_ && !bytes_->has_arrived()) return;
     if (pending_.empty()) pending_ = next_block();
     at_end_ = pending_.empty();
-    const std::string_view part = pending_.substr(0, count);
+    // What has been read of a stream must be answered before a stop.
+    const std::string_view part = is_stream_ ? pending_ : pending_.substr(0, count);
     text_ += part;
     pending_.remove_prefix(part.size());
-    count -= part.size();
+    count -= std::min(count, part.size());
   }
 }
 
@@ -168,6 +171,7 @@ void TextSource::skip_lines(std::int64_t count) {
       throw UsageError(
           fmt::format("--skip-lines {}: {} ends after line {}", count, name(), first_line_ - 1));
     }
+    if (is_stream_) wait(-1);
     append_bytes(std::max(chunk_bytes_, text_.size()));
     mend_line_ends(text_, 0, at_end_ ? text_.size() : whole_lines(text_));
     std::size_t skipped = 0;
@@ -191,14 +195,23 @@ void TextSource::check_new_lines() {
     mend_line_ends(text_, checked_, checked_ + lines.size());
     census = take_census(lines);
   }
-  if (const std::size_t at = census.is_ascii ? npos : find_non_text(lines); at != npos)
+  if (const std::size_t at = census.is_ascii || is_stream_ ? npos : find_non_text(lines);
+      at != npos)
     refuse_encoding(checked_ + at);
-  if (lines.empty() && fresh.size() > max_line_bytes) {
-    throw error_at(name(), first_line_ + checked_lines_, fresh,
-                   fmt::format("the line is longer than {} MiB", max_line_bytes >> 20));
-  }
+  if (lines.empty() && fresh.size() > max_line_bytes) cut_long_line();
   checked_ += lines.size();
   checked_lines_ += census.newlines;
+}
+
+void TextSource::cut_long_line() {
+  if (!is_stream_) {
+    throw error_at(name(), first_line_ + checked_lines_, std::string_view(text_).substr(checked_),
+                   fmt::format("the line is longer than {} MiB", max_line_bytes >> 20));
+  }
+  // The parser refuses a line with a zero, and shows how it began.
+  constexpr std::size_t shown = 200;
+  text_.resize(checked_ + shown);
+  text_ += '\0';
 }
 
 Lines TextSource::look_ahead() {
@@ -210,12 +223,13 @@ Lines TextSource::look_ahead() {
 
 bool TextSource::next(Chunk& chunk, const Separator& separator) {
   const auto find_end = [&] {
-    const std::size_t end = at_end_ ? checked_ : whole_records({text_.data(), checked_}, separator);
+    const std::size_t end =
+        at_end_ || is_stream_ ? checked_ : whole_records({text_.data(), checked_}, separator);
     // A quote that stays open for so long is in a comment, or the parser will report it.
     return end == 0 && checked_ > max_line_bytes ? checked_ : end;
   };
   std::size_t end = find_end();
-  while (end == 0 && !end_is_checked_) {
+  while (end == 0 && !end_is_checked_ && (!is_stream_ || at_end_ || bytes_->has_arrived())) {
     look_ahead();
     end = find_end();
   }

@@ -31,16 +31,21 @@ struct Chunk {
 
 class TextSource {
  public:
-  /// Of the options it takes the encoding, the lines to skip and the size of a chunk.
+  /// Of the options it takes the encoding, the lines to skip and the size of a chunk. As a stream,
+  /// it reads only what has arrived, and leaves it to the parser to find lines that are no text.
   explicit TextSource(const std::string& path, const ReadOptions& options = {});
 
   /// Up to `count` bytes from the start, which need not be text. Only before the calls below.
   std::string_view first_bytes(std::size_t count);
   /// Reads a chunk's worth more, and shows all the lines that next() has not handed out.
   Lines look_ahead();
-  /// Overwrites `chunk`, reusing its memory. Returns false at the end. The separator tells the
-  /// quotes that open a field from stray ones.
+  /// Overwrites `chunk`, reusing its memory. Returns false at the end, or if no more of a stream
+  /// has arrived. The separator tells the quotes that open a field from stray ones.
   bool next(Chunk& chunk, const Separator& separator = ',');
+
+  /// Waits until more of a stream has arrived. Returns false as soon as `stop_descriptor` can be
+  /// read.
+  bool wait(int stop_descriptor) { return bytes_->has_arrived(stop_descriptor); }
 
   /// Whether the file has no more than look_ahead() has shown and next() has handed out.
   [[nodiscard]] bool at_end() const { return at_end_; }
@@ -51,12 +56,14 @@ class TextSource {
   std::string_view next_block();
   void skip_lines(std::int64_t count);
   void check_new_lines();
+  void cut_long_line();
   /// The number of the line that holds text_[at].
   [[nodiscard]] std::int64_t line_of(std::size_t at) const;
   [[noreturn]] void refuse_encoding(std::size_t at) const;
 
   std::unique_ptr<ByteSource> bytes_;
   std::size_t chunk_bytes_;
+  bool is_stream_;
   std::string encoding_;
   /// iconv's state, unless the file is UTF-8 already.
   std::shared_ptr<void> decoder_;

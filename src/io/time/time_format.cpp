@@ -90,8 +90,11 @@ Time TimeFormat::to_time(const Decimal& value) const {
 
 void TimeFormat::refine(int finer, std::span<Time> times) {
   if (finer <= places) return;
-  const int coarser = std::exchange(places, finer);
-  for (Time& time : times) time = to_time({time, coarser});
+  const TimeFormat fine{.places = finer};
+  // If any time overflows, none is changed.
+  for (const Time time : times) static_cast<void>(fine.to_time({time, places}));
+  for (Time& time : times) time = fine.to_time({time, places});
+  places = finer;
 }
 
 void TimeFormat::append(std::string& text, Time time) const {

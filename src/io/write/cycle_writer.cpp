@@ -23,6 +23,13 @@ bool fits_a_double(Time time) {
 
 }  // namespace
 
+std::string format_unlisted(std::int64_t line, Count cycles, Format format) {
+  if (format != Format::json) return fmt::format("# row {} closes {} more\n", line, cycles);
+  // As in a histogram, a count that a double cannot hold is a string.
+  return fmt::format("{{\"row\":{0},\"more\":{2}{1}{2}}}\n", line, cycles,
+                     cycles < Count{1} << 53 ? "" : "\"");
+}
+
 /// One cycle of a block.
 class CycleWriter::Hops {
  public:
@@ -43,7 +50,7 @@ class CycleWriter::Hops {
 };
 
 CycleWriter::CycleWriter(Output& output, Format format, const EdgeList& list,
-                         std::span<const Vertex> highlighted)
+                         std::span<const Vertex> highlighted, std::optional<std::uint64_t> earlier)
     : output_(output),
       format_(format),
       list_(list),
@@ -51,8 +58,9 @@ CycleWriter::CycleWriter(Output& output, Format format, const EdgeList& list,
       names_(quote_all(list.names, format)),
       quote_times_(format == Format::json &&
                    (list.time_format.dates || !std::ranges::all_of(list.times, fits_a_double))),
+      written_(earlier.value_or(0)),
       slices_(output, cycles_per_slice) {
-  if (format != Format::csv) return;
+  if (format != Format::csv || earlier) return;
   output.write(fmt::format("cycle,length,hop,source,target{}{}\n", list.timed ? ",time,row" : "",
                            list.timed && list.has_amounts ? ",amount" : ""));
 }

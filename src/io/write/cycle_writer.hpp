@@ -8,6 +8,7 @@
 #include <cycle_enum/io/write/slice_writer.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <tuple>
@@ -23,11 +24,15 @@ struct CycleBlock {
   std::span<const Index> event_rows = {};
 };
 
+/// A line that says how many more cycles the row on `line` closes than have been listed.
+std::string format_unlisted(std::int64_t line, Count cycles, Format format);
+
 class CycleWriter {
  public:
-  /// A timed `list` must have its lines. DOT draws `highlighted` in colour.
+  /// A timed `list` must have its lines. DOT draws `highlighted` in colour. A writer can go on
+  /// after so many `earlier` cycles of other lists, whose writer has begun the output.
   CycleWriter(Output& output, Format format, const EdgeList& list,
-              std::span<const Vertex> highlighted = {});
+              std::span<const Vertex> highlighted = {}, std::optional<std::uint64_t> earlier = {});
 
   void write(const CycleBlock& block);
   /// Marks a listing that is not `complete`.
@@ -52,7 +57,7 @@ class CycleWriter {
   std::vector<Vertex> highlighted_;
   StringTable names_;
   bool quote_times_ = false;
-  std::uint64_t written_ = 0;
+  std::uint64_t written_;
   SliceWriter slices_;
   /// DOT draws each edge, or each event, once: source, target and place in the list.
   std::vector<std::tuple<Vertex, Vertex, std::size_t>> arrows_;

@@ -23,11 +23,14 @@ bool is_stream(const std::string& path) {
 
 }  // namespace
 
-Output::Output(const std::string& path) : name_(path == "-" ? "standard output" : path) {
+Output::Output(const std::string& path, bool grows)
+    : name_(path == "-" ? "standard output" : path) {
   if (is_standard_output(path)) {
     descriptor_ = dup(STDOUT_FILENO);
   } else if (is_stream(path)) {
     descriptor_ = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  } else if (grows) {
+    descriptor_ = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   } else {
     struct stat earlier {};
     const bool exists = stat(path.c_str(), &earlier) == 0;

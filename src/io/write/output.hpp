@@ -18,8 +18,9 @@ struct ClosedPipe : FileError {
 /// Unbuffered: write large pieces.
 class Output {
  public:
-  /// "-" is standard output. Devices and pipes are written in place.
-  explicit Output(const std::string& path = "-");
+  /// "-" is standard output. Devices and pipes are written in place, and so is a file that is to be
+  /// read while it `grows`.
+  explicit Output(const std::string& path = "-", bool grows = false);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   /// Without a commit, an earlier file of that name stays as it was.

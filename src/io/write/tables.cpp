@@ -22,8 +22,6 @@ void append_count(std::string& text, Count count) {
   text.append(digits.data(), digits.size());
 }
 
-/// Up to this length bound, a table of rows also has the lengths without a cycle.
-constexpr int longest_fixed_column = 64;
 constexpr std::size_t bytes_per_slice = 1 << 18;
 
 /// Finds the cells of each vertex, edge or row.
@@ -57,19 +55,25 @@ std::vector<int> lengths_of(const Histogram& histogram) {
   return lengths;
 }
 
-/// `begin_line(text, i)` appends what line i is about, and returns its cells.
-template <class BeginLine>
-void write_table(const std::string& path, std::string_view key, const std::vector<int>& lengths,
-                 bool complete, std::size_t lines, const BeginLine& begin_line) {
+std::vector<int> lengths_of(const Query& query) {
+  std::vector<int> lengths(query.max_length - query.min_length + 1);
+  std::iota(lengths.begin(), lengths.end(), query.min_length);
+  return lengths;
+}
+
+std::string header_of(std::string_view key, const std::vector<int>& lengths, bool complete) {
   const std::string_view bound = complete ? "" : "_at_least";
   std::string header = fmt::format("{},cycles{}", key, bound);
-  std::string zeros = ",0";
-  for (const int length : lengths) {
-    header += fmt::format(",length_{}{}", length, bound);
-    zeros += ",0";
-  }
-  Output output(path);
-  output.write(header + '\n');
+  for (const int length : lengths) header += fmt::format(",length_{}{}", length, bound);
+  return header + '\n';
+}
+
+/// `begin_line(text, i)` appends what line i is about, and returns its cells.
+template <class BeginLine>
+void write_lines(Output& output, const std::vector<int>& lengths, std::size_t lines,
+                 const BeginLine& begin_line) {
+  std::string zeros;
+  for (std::size_t column = 0; column <= lengths.size(); ++column) zeros += ",0";
   SliceWriter(output, bytes_per_slice / (zeros.size() + 16) + 1)
       .write(lines, [&](std::string& text, std::size_t line) {
         const std::span<const Cell> cells = begin_line(text, line);
@@ -94,6 +98,14 @@ void write_table(const std::string& path, std::string_view key, const std::vecto
         }
         text += '\n';
       });
+}
+
+template <class BeginLine>
+void write_table(const std::string& path, std::string_view key, const std::vector<int>& lengths,
+                 bool complete, std::size_t lines, const BeginLine& begin_line) {
+  Output output(path);
+  output.write(header_of(key, lengths, complete));
+  write_lines(output, lengths, lines, begin_line);
   output.commit();
 }
 
@@ -141,12 +153,8 @@ void write_edge_ranking(const std::string& path, const CreditTable& table,
 
 void write_row_table(const std::string& path, const CreditTable& table, const EdgeList& list,
                      const Query& query) {
-  std::vector<int> lengths = lengths_of(table.histogram);
-  if (query.max_length <= longest_fixed_column) {
-    lengths.clear();
-    for (int length = query.min_length; length <= query.max_length; ++length)
-      lengths.push_back(length);
-  }
+  const std::vector<int> lengths =
+      query.max_length <= longest_fixed_column ? lengths_of(query) : lengths_of(table.histogram);
   const std::size_t stride = list.events_per_row();
   const std::size_t kept = list.lines.size() / stride;
   const CellIndex cells(table.cells, kept, stride);
@@ -166,6 +174,19 @@ void write_row_table(const std::string& path, const CreditTable& table, const Ed
                                                             : list.lines[(row - gap) * stride]));
                 return is_left_out ? std::span<const Cell>() : cells[row - gap];
               });
+}
+
+GrowingRowTable::GrowingRowTable(const std::string& path, const Query& query)
+    : lengths_(lengths_of(query)), output_(path, /*grows=*/true) {
+  output_.write(header_of("row", lengths_, /*complete=*/true));
+}
+
+void GrowingRowTable::write(std::span<const std::int64_t> lines, std::span<const Cell> cells) {
+  const CellIndex index(cells, lines.size());
+  write_lines(output_, lengths_, lines.size(), [&](std::string& text, std::size_t row) {
+    append_count(text, static_cast<Count>(lines[row]));
+    return index[row];
+  });
 }
 
 void write_distances(const std::string& path, std::span<const std::int32_t> distances,

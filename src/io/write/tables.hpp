@@ -4,6 +4,7 @@
 #include <cycle_enum/credit.hpp>
 #include <cycle_enum/io/edge_list.hpp>
 #include <cycle_enum/io/vertex_names.hpp>
+#include <cycle_enum/io/write/output.hpp>
 #include <cycle_enum/query.hpp>
 
 #include <span>
@@ -35,6 +36,24 @@ void write_edge_ranking(const std::string& path, const CreditTable& table,
 /// bound each length of `query` has a column, so that the tables of two files have the same ones.
 void write_row_table(const std::string& path, const CreditTable& table, const EdgeList& list,
                      const Query& query);
+
+/// Up to this length bound, a table of rows also has the lengths without a cycle.
+inline constexpr int longest_fixed_column = 64;
+
+/// The same table, a few lines at a time.
+class GrowingRowTable {
+ public:
+  /// Writes the header. The length bound is at most longest_fixed_column.
+  GrowingRowTable(const std::string& path, const Query& query);
+
+  /// A cell's index is a place in `lines`.
+  void write(std::span<const std::int64_t> lines, std::span<const Cell> cells);
+  void commit() { output_.commit(); }
+
+ private:
+  std::vector<int> lengths_;
+  Output output_;
+};
 
 /// The reached vertices, nearest first. A negative distance means not reached.
 void write_distances(const std::string& path, std::span<const std::int32_t> distances,
