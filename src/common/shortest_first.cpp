@@ -67,23 +67,27 @@ class ShortestFirst {
         left_(query.limit),
         memory_((query.memory_limit > 0 ? query.memory_limit : available_host_memory()) / 4) {}
 
-  bool run(Vertex vertex_count) {
+  bool run(Vertex vertex_count, const NextLength& next_length) {
     ceiling_ = std::min(query_.max_length, vertex_count);
     bool goes_on = true;
     for (int shortest = query_.min_length; goes_on && left_ > 0 && shortest <= ceiling_;) {
-      int longest = std::min(usual_end_of_band(shortest), ceiling_);
+      int longest = usual_end_of_band(shortest);
       goes_on = longest == shortest && !query_.sorted ? stream(shortest) : hold(shortest, longest);
-      shortest = longest + 1;
+      shortest = next_length(longest + 1);
+      if (shortest > longest + 1) origin_ = shortest;
     }
     relay_.explain();
     return goes_on;
   }
 
  private:
-  /// Each length costs several times the one before, until a search reaches the whole graph.
+  /// Each length costs several times the one before, until a search reaches the whole graph. So the
+  /// bands are single lengths at first, and later grow ever faster: 12 to 16, 32 to 57, 58 to 139.
   [[nodiscard]] int usual_end_of_band(int shortest) const {
-    if (query_.limit == no_limit || shortest > 32) return unbounded_length;
-    return shortest + shortest / 6 * (shortest / 6);
+    const std::int64_t sixth = (shortest - origin_) / 6;
+    return query_.limit == no_limit
+               ? ceiling_
+               : int(std::min<std::int64_t>(shortest + sixth * sixth, ceiling_));
   }
 
   bool list(int shortest, int longest, const HostConsumer& consume) {
@@ -145,13 +149,15 @@ class ShortestFirst {
   std::size_t memory_;
   /// No longer cycle is needed.
   int ceiling_ = 0;
+  /// The bands begin to grow anew after lengths that were skipped.
+  int origin_ = 0;
 };
 
 }  // namespace
 
 bool list_shortest_first(const Query& query, Vertex vertex_count, const HostListing& list,
-                         const HostConsumer& consume) {
-  return ShortestFirst(query, list, consume).run(vertex_count);
+                         const HostConsumer& consume, const NextLength& next_length) {
+  return ShortestFirst(query, list, consume).run(vertex_count, next_length);
 }
 
 }  // namespace cycle_enum::detail

@@ -1,6 +1,6 @@
-// Chains are contracted first, so that the depth-first searches, which wait for memory at every
-// vertex, see only what is left. They are contracted again in each block, where the edges of other
-// blocks no longer interrupt them.
+// The chains of the whole graph are contracted already (chains.hpp), so the depth-first searches
+// see only what is left. They are contracted again in each block, where the edges of other blocks
+// no longer interrupt them.
 #include <cycle_enum/graph/blocks.hpp>
 
 #include <cycle_enum/graph/components.hpp>
@@ -186,26 +186,7 @@ Arms::Arms(const Skeleton& skeleton)
   }
 }
 
-Skeleton links_of(std::span<const Index> offsets, std::span<const Vertex> neighbors) {
-  Skeleton graph;
-  graph.junctions.resize(offsets.size() - 1);
-  std::iota(graph.junctions.begin(), graph.junctions.end(), 0);
-  graph.links.reserve(neighbors.size());
-  const auto heads_of = [&](Vertex v) {
-    return neighbors.subspan(offsets[v], offsets[v + 1] - offsets[v]);
-  };
-  for (const Vertex tail : graph.junctions) {
-    for (const Vertex head : heads_of(tail)) {
-      const bool returns = std::ranges::binary_search(heads_of(head), tail);
-      if (!returns || tail < head)
-        graph.links.push_back({.ends = {tail, head}, .leaves = {true, returns}});
-    }
-  }
-  return graph;
-}
-
-std::vector<Skeleton> find_blocks(const Skeleton& graph, const std::function<bool()>& goes_on) {
-  Skeleton whole = Contraction(graph).run();
+std::vector<Skeleton> find_blocks(Skeleton whole, const std::function<bool()>& goes_on) {
   drop_links_between_components(whole, goes_on);
   std::vector<Skeleton> blocks;
   std::vector<Vertex> numbers(whole.junctions.size(), none);

@@ -71,11 +71,8 @@ class Arms {
   std::vector<Arm> arms_;
 };
 
-/// The edges of sorted compressed rows, as links of one hop.
-Skeleton links_of(std::span<const Index> offsets, std::span<const Vertex> neighbors);
-
 /// The blocks of the strongly connected components, but for those that are a single edge. Some are
 /// missing if `goes_on` returns false.
-std::vector<Skeleton> find_blocks(const Skeleton& graph, const std::function<bool()>& goes_on);
+std::vector<Skeleton> find_blocks(Skeleton whole, const std::function<bool()>& goes_on);
 
 }  // namespace cycle_enum::detail

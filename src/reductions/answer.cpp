@@ -3,25 +3,12 @@
 #include <cycle_enum/common/loops.hpp>
 #include <cycle_enum/common/shortest_first.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
-#include <cycle_enum/reductions/blockwise.hpp>
+#include <cycle_enum/reductions/block_count.hpp>
+#include <cycle_enum/reductions/block_listing.hpp>
 #include <cycle_enum/reductions/transfer.hpp>
 #include <cycle_enum/reductions/undirected.hpp>
 
 namespace cycle_enum::detail {
-namespace {
-
-template <class Exec>
-bool list_in_any_order(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
-                       const ConsumerOn<Exec>& consume) {
-  if (query.min_length == 1 && !list_loops(to_host(exec, graph.loops()), query, graph.event_count(),
-                                           uploading(exec, consume)))
-    return false;
-  const std::optional<Query> rest = without_loops(query);
-  return !rest || list_by_blocks(exec, graph, *rest,
-                                 query.undirected ? one_way_round(exec, consume) : consume);
-}
-
-}  // namespace
 
 template <class Exec>
 CountsOn<Exec> count_all(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
@@ -39,12 +26,20 @@ template <class Exec>
 bool list_all(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
               const ConsumerOn<Exec>& consume) {
   check_direction(exec, graph, query);
-  if (query.limit == no_limit && !query.sorted)
-    return list_in_any_order(exec, graph, query, consume);
-  const auto list = [&](const Query& band, const HostConsumer& take) {
-    return list_in_any_order(exec, graph, band, downloading(exec, take));
+  BlockListing<Exec> blocks(exec, graph, query);
+  const auto list_in_any_order = [&](const Query& band, const ConsumerOn<Exec>& take) {
+    if (band.min_length == 1 &&
+        !list_loops(to_host(exec, graph.loops()), band, graph.event_count(), uploading(exec, take)))
+      return false;
+    const std::optional<Query> rest = without_loops(band);
+    return !rest || blocks.list(*rest, query.undirected ? one_way_round(exec, take) : take);
   };
-  return list_shortest_first(query, graph.vertex_count(), list, uploading(exec, consume));
+  if (query.limit == no_limit && !query.sorted) return list_in_any_order(query, consume);
+  const auto list = [&](const Query& band, const HostConsumer& take) {
+    return list_in_any_order(band, downloading(exec, take));
+  };
+  return list_shortest_first(query, graph.vertex_count(), list, uploading(exec, consume),
+                             [&](int length) { return blocks.next_length(length); });
 }
 
 #define CYCLE_ENUM_INSTANTIATE(Exec)                                                 \

@@ -1,6 +1,7 @@
 #include <cycle_enum/reductions/contest.hpp>
 
 #include <cycle_enum/kernels/plan/sweep_thresholds.hpp>
+#include <cycle_enum/kernels/sweep/effort.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/reductions/paths.hpp>
 
@@ -19,24 +20,20 @@ int independent_cycles(const Skeleton& block) {
 }  // namespace
 
 template <class Exec>
-Contest<Exec>::Contest(const Exec& exec, const Skeleton& its_block, std::vector<bool> marked,
+Contest<Exec>::Contest(const Exec& exec, const Skeleton& its_block, SweepGoal goal,
                        const ContestTerms& terms)
-    : block(its_block),
-      exec_(exec),
-      terms_(terms),
-      goal_{terms.max_length, std::move(marked)},
-      sweeps_(terms.needs_shares ? 2 + block.link_count() * (block.is_two_way() ? 0.5 : 1) : 1) {
+    : block(its_block), exec_(exec), terms_(terms), goal_(std::move(goal)) {
   const auto effort_of_search = [&](double hops) {
     return (terms.needs_shares ? threshold::searches_for_table : 1) * hops *
                SweepPace<Exec>::guessed_hop / resident_threads(exec) +
-           SweepPace<Exec>::deep_hop * std::min(block.vertex_count(), terms.max_length);
+           SweepPace<Exec>::deep_hop * std::min(block.vertex_count(), goal_.max_length);
   };
-  const double least = terms.is_sweep_forced
-                           ? 0
-                           : threshold::least_sweep + sweeps_ * SweepPace<Exec>::sweep_step *
-                                                          block.link_count() / Step::most_crossings;
+  const double steps = (terms.needs_shares ? threshold::sweeps_for_table : 1) * block.link_count() /
+                       SweepStep::most_crossings;
+  const double least =
+      terms.is_sweep_forced ? 0 : threshold::least_sweep + steps * SweepPace<Exec>::sweep_step;
   if (effort_of_search(std::ldexp(block.vertex_count(), independent_cycles(block))) < least) return;
-  search_effort_ = effort_of_search(estimate_search_hops(block, terms.max_length));
+  search_effort_ = effort_of_search(estimate_search_hops(block, goal_.max_length));
   if (search_effort_ < least) return;
   orders_.emplace(block);
   do improve_order();
@@ -46,7 +43,9 @@ Contest<Exec>::Contest(const Exec& exec, const Skeleton& its_block, std::vector<
 template <class Exec>
 bool Contest<Exec>::wants_better_order() const {
   const double expected = std::min(search_effort_, sweep_effort_);
-  return !orders_->is_in_vain() && order_effort() < threshold::share_for_order * expected;
+  const bool is_dry = orders_->drought() > threshold::long_drought;
+  const double share = is_dry ? threshold::share_for_order_in_drought : threshold::share_for_order;
+  return !orders_->is_in_vain() && order_effort() < share * expected;
 }
 
 template <class Exec>
@@ -54,20 +53,22 @@ void Contest<Exec>::improve_order() {
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::order");
   if (!orders_->improve() || !orders_->has_whole_order()) return;
   plan_.emplace(block, orders_->best().links, goal_);
-  sweep_effort_ = sweeps_ * effort_of(exec_, *plan_);
+  const double counting = effort_of_count(exec_, *plan_);
+  sweep_effort_ = terms_.needs_shares ? effort_of_shares(exec_, *plan_) : counting;
+  sweeps_ = sweep_effort_ / counting;
 }
 
 template <class Exec>
 bool Contest<Exec>::may_overflow() const {
   // There are no more cycles than sets of links that are few enough.
   return independent_cycles(block) >= 128 &&
-         terms_.max_length * std::log2(block.link_count()) >= 128 &&
+         goal_.max_length * std::log2(block.link_count()) >= 128 &&
          search_effort_ > threshold::hopeless_search && sweep_effort_ > threshold::long_sweep;
 }
 
 template <class Exec>
 bool Contest<Exec>::run(const Trial& trial, const ProgressHook& hook, std::size_t memory,
-                        Ledger& ledger) {
+                        Accounts& accounts) {
   trial_ = trial;
   meter_.hook = hook;
   memory_ = memory;
@@ -83,7 +84,7 @@ bool Contest<Exec>::run(const Trial& trial, const ProgressHook& hook, std::size_
       if (engine_wins_turn()) return true;
       improve_order();
     }
-    if (plan_ && meter_.goes_on()) sweep(ledger);
+    if (plan_ && meter_.goes_on()) sweep(accounts);
     return plan_.has_value();
   } catch (const std::bad_alloc&) {
     return false;
@@ -110,9 +111,9 @@ void Contest<Exec>::look_for_overflow() {
     const std::vector<Index> part = orders_->narrow_part(width);
     const SweepPlan plan(block, part, goal_);
     Sweep<Exec> sweep(exec_, plan, memory_, meter);
-    while (!sweep.is_done() && sweep.advance(terms_.min_length)) continue;
+    while (!sweep.is_done() && sweep.advance()) continue;
     // The digits of the count grow about as the links do, so those of the whole can be foreseen.
-    const double bits = std::log2(double(sweep.cycles(terms_.min_length).total()) + 1);
+    const double bits = std::log2(double(sweep.cycles().total()) + 1);
     if (width >= threshold::telling_width &&
         bits * block.link_count() < 128.0 * double(part.size()))
       return;
@@ -120,53 +121,43 @@ void Contest<Exec>::look_for_overflow() {
 }
 
 template <class Exec>
-void Contest<Exec>::sweep(Ledger& ledger) {
+void Contest<Exec>::sweep(Accounts& accounts) {
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::sweep");
-  report.problems = 1;
-  const std::optional<Histogram> cycles = race();
-  if (!cycles) return;
-  if (terms_.needs_shares && meter_.goes_on()) ledger.add_shares(block, share_out());
-  ledger.add_cycles(block, *cycles);
+  Sweep<Exec> sweep(exec_, *plan_, memory_, meter_, terms_.needs_shares);
+  if (!wins_race(sweep)) return;
+  const Histogram cycles = sweep.cycles();
+  if (terms_.needs_shares && meter_.goes_on()) {
+    // The products are right only if their sum fits.
+    static_cast<void>(cycles.total());
+    const Kokkos::Timer timer;
+    const double expected = sweeps_ * meter_.effort;
+    const std::optional<Shares> shares = sweep.share_out(
+        [&] { meter_.solved = meter_.queued = std::min(meter_.effort / expected, 1.0); });
+    report.seconds += timer.seconds();
+    report.work = sweep.states();
+    if (shares) accounts.add_shares(block, *shares);
+  }
+  accounts.add_cycles(block, cycles);
 }
 
-/// The cycles that the sweep has found, or nothing if a trial has counted the block instead.
+/// Until it is done or stopped. False if a trial has counted the block instead.
 template <class Exec>
-std::optional<Histogram> Contest<Exec>::race() {
-  Sweep<Exec> sweep(exec_, *plan_, memory_, meter_);
-  while (!sweep.is_done()) {
+bool Contest<Exec>::wins_race(Sweep<Exec>& sweep) {
+  for (bool goes_on = true; goes_on && !sweep.is_done();) {
     const double left = sweeps_ * (meter_.effort + sweep.forecast()) - meter_.effort;
     // The sweep has a head start, which makes its forecast better.
     const bool favours_search =
         search_effort_ < left && sweeps_ * meter_.effort > threshold::head_start * search_effort_;
     if (wins_trial(left * (favours_search ? threshold::long_trial : threshold::short_trial),
-                   memory_ - sweep.bytes()))
-      return std::nullopt;
+                   sweep.bytes_left()))
+      return false;
     meter_.solved = meter_.queued = meter_.effort / (meter_.effort + left);
     const Kokkos::Timer timer;
-    const bool goes_on = sweep.advance(terms_.min_length);
+    goes_on = sweep.advance();
     report.seconds += timer.seconds();
     report.work = sweep.states();
-    if (!goes_on) break;
   }
-  return sweep.cycles(terms_.min_length);
-}
-
-template <class Exec>
-Ledger::Shares Contest<Exec>::share_out() {
-  const Kokkos::Timer timer;
-  Ledger::Shares shares(block.links.size());
-  Sweep<Exec> sweep(exec_, *plan_, memory_, meter_);
-  const auto take = [&](Index link, int from, const Histogram& cycles) {
-    shares[link][from] = cycles;
-  };
-  for (auto left = double(plan_->steps.size()); !sweep.is_done(); --left) {
-    // The sweeps get shorter as they begin later.
-    meter_.solved = meter_.queued = 1 - std::pow(left / double(plan_->steps.size()), 2);
-    if (!sweep.share_out(terms_.min_length, take) || !sweep.advance(terms_.min_length)) break;
-  }
-  report.work += sweep.states();
-  report.seconds += timer.seconds();
-  return shares;
+  return true;
 }
 
 #define CYCLE_ENUM_INSTANTIATE(Exec) template class Contest<Exec>;

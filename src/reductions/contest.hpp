@@ -6,14 +6,13 @@
 // engine gets a trial: a long one if it is the favourite, and otherwise a short one.
 #pragma once
 
+#include <cycle_enum/kernels/plan/sweep_thresholds.hpp>
 #include <cycle_enum/kernels/sweep/sweep.hpp>
-#include <cycle_enum/reductions/ledger.hpp>
+#include <cycle_enum/reductions/accounts.hpp>
 
 namespace cycle_enum::detail {
 
 struct ContestTerms {
-  int min_length;
-  int max_length;
   /// The cycles on each link are wanted too.
   bool needs_shares;
   /// The engine gets no trial.
@@ -23,9 +22,8 @@ struct ContestTerms {
 template <class Exec>
 class Contest {
  public:
-  /// Makes the first guesses, in about linear time. `marked` is as in SweepGoal.
-  Contest(const Exec& exec, const Skeleton& its_block, std::vector<bool> marked,
-          const ContestTerms& terms);
+  /// Makes the first guesses, in about linear time.
+  Contest(const Exec& exec, const Skeleton& its_block, SweepGoal goal, const ContestTerms& terms);
 
   /// False if the block is too wide, or the engine is sure to be quicker.
   [[nodiscard]] bool is_open() const {
@@ -35,12 +33,12 @@ class Contest {
   /// Has the engine count the block, within this effort and memory. True if that was enough.
   using Trial = std::function<bool(double effort, std::size_t bytes)>;
 
-  /// Adds the block's cycles to `ledger`, unless a trial does. False, with nothing added, if no
+  /// Adds the block's cycles to `accounts`, unless a trial does. False, with nothing added, if no
   /// order is found or the sweep runs out of memory.
-  bool run(const Trial& trial, const ProgressHook& hook, std::size_t memory, Ledger& ledger);
+  bool run(const Trial& trial, const ProgressHook& hook, std::size_t memory, Accounts& accounts);
 
   const Skeleton& block;
-  SolverReport report{Solver::sweep, 0, 0, "states"};
+  SolverReport report{Solver::sweep, 1, 0, "states"};
 
  private:
   [[nodiscard]] double order_effort() const {
@@ -51,15 +49,14 @@ class Contest {
   void improve_order();
   bool wins_trial(double effort, std::size_t bytes);
   void look_for_overflow();
-  void sweep(Ledger& ledger);
-  std::optional<Histogram> race();
-  Ledger::Shares share_out();
+  void sweep(Accounts& accounts);
+  bool wins_race(Sweep<Exec>& sweep);
 
   Exec exec_;
   ContestTerms terms_;
   SweepGoal goal_;
   /// How many times the work of a count the sweep needs.
-  double sweeps_;
+  double sweeps_ = 1;
   /// The guesses at the two efforts.
   double search_effort_ = forever;
   double sweep_effort_ = forever;

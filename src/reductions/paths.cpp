@@ -2,33 +2,11 @@
 // many paths as the product of the numbers of its choices.
 #include <cycle_enum/reductions/paths.hpp>
 
-#include <queue>
+#include <cycle_enum/graph/distances.hpp>
+
 #include <random>
 
 namespace cycle_enum::detail {
-namespace {
-
-/// The hops from each junction to the root, or more than `max_length`.
-std::vector<std::int64_t> distances_home(const Skeleton& block, const Arms& arms, Vertex root,
-                                         Index max_length) {
-  using Entry = std::pair<std::int64_t, Vertex>;
-  std::vector<std::int64_t> distances(block.junctions.size(), max_length + std::int64_t{1});
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  queue.emplace(distances[root] = 0, root);
-  while (!queue.empty()) {
-    const auto [distance, junction] = queue.top();
-    queue.pop();
-    if (distance > distances[junction]) continue;
-    for (const Arm& arm : arms.of(junction)) {
-      const Link& link = block.links[arm.link];
-      if (link.leaves[1 - arm.end] && distance + link.length < distances[arm.neighbor])
-        queue.emplace(distances[arm.neighbor] = distance + link.length, arm.neighbor);
-    }
-  }
-  return distances;
-}
-
-}  // namespace
 
 double estimate_search_hops(const Skeleton& block, Index max_length) {
   constexpr int roots = 4;
@@ -43,7 +21,7 @@ double estimate_search_hops(const Skeleton& block, Index max_length) {
     if (path % paths_per_root == 0) {
       // Junctions with many links are on most cycles, so they should be tried most.
       root = block.links[random() % block.links.size()].ends[random() % 2];
-      distances = distances_home(block, arms, root, max_length);
+      distances = distances_of(block, arms, root, /*is_outward=*/false);
     }
     double paths = 1;
     for (Index length = 0, depth = 1, junction = root;; ++depth) {

@@ -1,7 +1,8 @@
-// Carries cycles and cells between host memory and an execution space's.
+// Carries edges, cycles and cells between host memory and an execution space's.
 #pragma once
 
 #include <cycle_enum/common/host_cycles.hpp>
+#include <cycle_enum/graph/host_rows.hpp>
 #include <cycle_enum/parallel/buffer.hpp>
 #include <cycle_enum/reductions/direct.hpp>
 
@@ -18,6 +19,24 @@ std::span<const T> readable_on_host(const Exec& exec, const ArrayOn<Exec, const 
     return copy = to_host(exec, view);
   }
 }
+
+/// One direction of a graph's edges, where the host can read them.
+class HostCopy {
+ public:
+  template <class Exec>
+  HostCopy(const Exec& exec, const Adjacency<typename Exec::memory_space>& edges)
+      : rows_{readable_on_host(exec, edges.offsets, offsets_),
+              readable_on_host(exec, edges.neighbors, neighbors_)} {}
+  HostCopy(const HostCopy&) = delete;
+  HostCopy& operator=(const HostCopy&) = delete;
+
+  [[nodiscard]] HostRows rows() const { return rows_; }
+
+ private:
+  std::vector<Index> offsets_;
+  std::vector<Vertex> neighbors_;
+  HostRows rows_;
+};
 
 /// In both, `consume` must outlive the result.
 template <class Exec>

@@ -1,7 +1,8 @@
 // Blocks, chains and the sweep.
 #include "listed.hpp"
 
-#include <cycle_enum/graph/blocks.hpp>
+#include <cycle_enum/graph/chains.hpp>
+#include <cycle_enum/reductions/transfer.hpp>
 
 #include <set>
 
@@ -69,8 +70,8 @@ TEST(Blocks, AreSplitAtCutVerticesAndHaveTheirChainsContracted) {
   add_chain(rows, 3, 3, 7, true);
   const Kokkos::DefaultHostExecutionSpace exec;
   const auto graph = graph_on(exec, rows);
-  const detail::Skeleton links = detail::links_of(detail::to_host(exec, graph.out().offsets),
-                                                  detail::to_host(exec, graph.out().neighbors));
+  const detail::Skeleton links = detail::contract_chains(detail::HostCopy(exec, graph.out()).rows(),
+                                                         detail::HostCopy(exec, graph.in()).rows());
   std::multiset<std::multiset<Index>> lengths;
   for (const detail::Skeleton& block : detail::find_blocks(links, [] { return true; })) {
     std::multiset<Index> its_lengths;
@@ -186,7 +187,43 @@ TYPED_TEST(Sweeping, LeavesToTheEngineWhatDoesNotFitTheMemory) {
     EXPECT_EQ(count_on<TypeParam>(grid(5), query), expected) << limit;
   }
   const Query tight{.min_length = 3, .solver = Solver::sweep, .memory_limit = 1000};
-  EXPECT_GT(solvers_for<TypeParam>(grid(5), tight).size(), 1U);
+  EXPECT_TRUE(solvers_for<TypeParam>(grid(5), tight).contains(Solver::merge));
+}
+
+TYPED_TEST(Sweeping, ATableRemakesTheLevelsThatDoNotFit) {
+  std::uint64_t states = 0;
+  Query query{.undirected = true, .solver = Solver::sweep};
+  query.explain = [&](const SolverReport& report) {
+    EXPECT_EQ(report.solver, Solver::sweep);
+    states = report.work;
+  };
+  const Rows rows = rectangle(6, 20);
+  const CreditTable expected = table_on<TypeParam>(rows, Credit::edge, query);
+  const std::uint64_t fewest_states = states;
+  query.memory_limit = 1 << 21;
+  EXPECT_EQ(table_on<TypeParam>(rows, Credit::edge, query).cells, expected.cells);
+  EXPECT_GT(states, fewest_states);
+}
+
+TYPED_TEST(Sweeping, ACellIsWhatTheCountLosesWithoutItsVertex) {
+  Random random(3);
+  // Their counts need 128 bits, and under the bound some that lead nowhere need more.
+  Rows detours = diamond_chain(200);
+  detours.events.push_back({330, 0});
+  for (const auto& [rows, longest] :
+       {std::pair{rectangle(5, 30), unbounded_length}, {rectangle(4, 40), 130}, {detours, 399}}) {
+    Query query{.max_length = longest, .solver = Solver::sweep};
+    const CreditTable table = table_on<TypeParam>(rows, Credit::vertex, query);
+    ASSERT_TRUE(table.histogram.total() >> 64 != 0);
+    for (int i = 0; i < 4; ++i) {
+      query.exclude = {random.between(0, rows.vertex_count - 1)};
+      Histogram credited;
+      for (const Cell& cell : table.cells) {
+        if (cell.index == query.exclude[0]) credited.add(cell.length, cell.cycles);
+      }
+      EXPECT_EQ(credited, excess(table.histogram, count_on<TypeParam>(rows, query)));
+    }
+  }
 }
 
 TYPED_TEST(Sweeping, AStopLeavesLowerBounds) {
@@ -230,6 +267,36 @@ TYPED_TEST(Sweeping, LongChainsAreCountedAndListedWhole) {
       EXPECT_EQ(table.histogram, histogram_of(expected)) << "seed " << seed;
       EXPECT_EQ(table.cells, cells_of(expected, rows, credit, false)) << "seed " << seed;
     }
+
+    std::vector<Listed> shortest = expected;
+    std::ranges::stable_sort(shortest, {}, [](const Listed& cycle) { return cycle.first.size(); });
+    query.sorted = true;
+    query.limit = std::max<std::size_t>(shortest.size(), 2) - random.between(0, 2);
+    shortest.resize(std::min(query.limit, shortest.size()));
+    EXPECT_EQ(listed_on<TypeParam>(rows, query), shortest) << "seed " << seed;
+  }
+}
+
+TYPED_TEST(Sweeping, TheShortestCyclesThroughAVertexOfARoadNetwork) {
+  for (int seed = 0; seed < 20; ++seed) {
+    Random random(seed);
+    Rows rows{6};
+    for (int left = 12; left > 0; --left) {
+      add_chain(rows, random.between(0, 5), random.between(0, 5), random.between(1, 12),
+                !random.one_in(4));
+    }
+    Query query{.min_length = random.pick({2, 3, 20}),
+                .through = {random.between(0, rows.vertex_count - 1)}};
+    if (random.one_in(3)) query.through.push_back(random.between(0, 5));
+    std::vector<Listed> expected = reference_list(rows, query);
+    std::ranges::stable_sort(expected, {}, [](const Listed& cycle) { return cycle.first.size(); });
+    query.sorted = true;
+    query.limit = random.between(1, 12);
+    expected.resize(std::min(query.limit, expected.size()));
+    // A long way that leads nowhere makes it a graph of chains.
+    const Vertex dead_end = rows.vertex_count++;
+    add_chain(rows, 0, dead_end, 5000, false);
+    EXPECT_EQ(listed_on<TypeParam>(rows, query), expected) << "seed " << seed;
   }
 }
 

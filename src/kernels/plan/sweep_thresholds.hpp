@@ -13,6 +13,8 @@ struct SweepPace {
   static constexpr double sweep_step = by_machine<Exec>(2, 4) * Pace<Exec>::launch;
   static constexpr double swept_state = by_machine<Exec>(220e-9, 200e-6);
   static constexpr double swept_term = by_machine<Exec>(4e-9, 4e-6);
+  /// Of a pass back, for each pair of a parent's term and an ending's.
+  static constexpr double product = by_machine<Exec>(3e-9, 3e-6);
   /// Of the search for its order, on the host.
   static constexpr double ordered_arm = 18e-9;
   /// Of the engine as a whole, for each hop of estimate_search_hops, and for each of the longest
@@ -41,6 +43,12 @@ inline constexpr Index few_edges = 20'000;
 /// many times. Case: the shape `ring`.
 inline constexpr Index long_chain = 4096;
 inline constexpr Index shrinkage_by_chains = 16;
+/// A listing looks for blocks only where at most one vertex in so many is a junction. Cases:
+/// luxembourg, and ten cycles of a random graph of 200,000 vertices and 540,000 edges.
+inline constexpr Index vertices_per_junction = 4;
+/// Up to so many links of a block visit the vertices of `through`, it pays to find the shortest
+/// cycle on each. Case: the shortest cycle through one vertex of luxembourg.
+inline constexpr int few_marked_links = 32;
 
 // The sweep against the engine, by effort.
 
@@ -49,6 +57,9 @@ inline constexpr double least_sweep = 0.0001;
 /// The search for an order takes this share of the effort that is expected. Cases: power-300, whose
 /// order is good at once, and a triangulation of 400 random points, whose order is not.
 inline constexpr double share_for_order = 0.08;
+/// It takes less once its work has grown so many times without a gain. Case: lattice-13.
+inline constexpr double long_drought = 4;
+inline constexpr double share_for_order_in_drought = 0.02;
 /// After so many attempts, which take linear time, it has to take turns with the engine. Case:
 /// complete-16, where all orders are bad.
 inline constexpr int first_attempts = 13;
@@ -71,5 +82,10 @@ inline constexpr double hopeless_search = 1e6;
 inline constexpr int telling_width = 8;
 /// The engine's table costs as much as so many of its counts. Case: power-1354-k15.
 inline constexpr double searches_for_table = 4;
+
+/// The sweep's costs as much as so many of its own, and the products. Case: lattice-12.
+inline constexpr double sweeps_for_table = 3;
+/// With more slices, a GPU takes longer to clear and sum them than to multiply. Case: lattice-12.
+inline constexpr int most_product_slices = 2048;
 
 }  // namespace cycle_enum::detail::threshold

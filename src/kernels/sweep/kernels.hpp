@@ -27,6 +27,11 @@ struct State {
   [[nodiscard]] KOKKOS_FUNCTION Index size(Index period) const {
     return (longest - shortest) / period + 1;
   }
+
+  /// The same terms for another pattern, with more hops. It has none if `shortest > longest`.
+  [[nodiscard]] KOKKOS_FUNCTION State extended(Pattern next, Index hops, Index max_length) const {
+    return {next, first, shortest + hops, Kokkos::min(longest + hops, max_length)};
+  }
 };
 
 inline constexpr Index no_arrival = -1;
@@ -39,6 +44,21 @@ struct Arrival {
   /// For a host, the range of lengths in that list. A guest has none.
   Index shortest;
   Index longest;
+  /// Its parent's place in the worker's run, and the choice that led from there.
+  std::uint16_t parent;
+  std::uint16_t choice;
+
+  /// One field at a time: a CPU stalls if it copies a whole struct that it has just put together.
+  KOKKOS_FORCEINLINE_FUNCTION void set(const State& its_state, std::uint16_t its_parent,
+                                       std::uint16_t its_choice) {
+    state.pattern = its_state.pattern;
+    state.first = its_state.first;
+    state.shortest = shortest = its_state.shortest;
+    state.longest = longest = its_state.longest;
+    next = no_arrival;
+    parent = its_parent;
+    choice = its_choice;
+  }
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_host() const { return shortest <= longest; }
 };
@@ -62,7 +82,6 @@ struct Shelves {
 /// What does not change from step to step.
 struct Limits {
   bool is_directed;
-  Index period;
   Index max_length;
 };
 
@@ -77,7 +96,7 @@ template <Index RunLength>
 struct Expand {
   using value_type = Outcome;
 
-  Step step;
+  SweepStep step;
   Limits limits;
   /// Before the step, or null if the length bound cannot cut a cycle off.
   const SlotDistances* distances;
@@ -93,33 +112,40 @@ struct Expand {
   KOKKOS_FUNCTION void operator()(std::int64_t worker, Outcome& outcome) const {
     const State* const run = parents + worker * RunLength;
     const Index run_size = Kokkos::min(+RunLength, parent_count - Index(worker) * RunLength);
-    Choice choices[2][RunLength * Step::most_choices];
-    Index count = 0;
+    Branches both[2];
+    both[0].size = 0;
     for (Index parent = 0; parent < run_size; ++parent) {
-      choices[0][count] = {run[parent].pattern, parent, run[parent].shortest};
-      count += Index{may_close(run[parent])};
+      both[0].patterns[both[0].size] = run[parent].pattern;
+      both[0].origins[both[0].size] = parent * choices_per_parent;
+      both[0].size += Index{may_close(run[parent])};
     }
-    for (int i = 0; i < step.size; ++i)
-      count = decide(step.crossings[i], choices[i % 2], count, choices[1 - i % 2]);
+    for (int i = 0; i < step.size; ++i) decide(step.crossings[i], both[i % 2], both[1 - i % 2]);
 
+    const Branches& last = both[step.size % 2];
     Arrival* const shelf = shelves.arrivals + shelves.begin(worker);
     Index size = 0;
-    for (Index i = 0; i < count && count <= shelves.room; ++i) {
-      const auto [pattern, parent, shortest] = choices[step.size % 2][i];
-      const Index longest = shortest + (run[parent].longest - run[parent].shortest);
-      const Index kept = Kokkos::min(longest, limits.max_length);
-      shelf[size] = {{pattern, run[parent].first, shortest, kept}, no_arrival, shortest, kept};
-      size += Index{shortest <= kept};
+    for (Index i = 0; i < last.size && last.size <= shelves.room; ++i) {
+      const auto parent = std::uint16_t(last.origins[i] / choices_per_parent);
+      const auto choice = std::uint16_t(last.origins[i] % choices_per_parent);
+      const State state =
+          run[parent].extended(last.patterns[i], step.hops[choice], limits.max_length);
+      shelf[size].set(state, parent, choice);
+      size += Index{state.shortest <= state.longest};
     }
     shelves.sizes[worker] = size;
-    join(outcome, {size, count});
+    join(outcome, {size, last.size});
   }
 
  private:
-  struct Choice {
-    Pattern pattern;
-    Index parent;
-    Index shortest;
+  static constexpr unsigned choices_per_parent = 32;
+  static_assert(choices_per_parent >= SweepStep::most_choices);
+
+  /// The ways in which the states of a run have decided some of the links.
+  struct Branches {
+    Pattern patterns[RunLength * SweepStep::most_choices];
+    /// The parent and the choice, as the two digits of a number.
+    unsigned origins[RunLength * SweepStep::most_choices];
+    Index size;
   };
 
   [[nodiscard]] KOKKOS_FUNCTION bool may_close(const State& state) const {
@@ -127,28 +153,40 @@ struct Expand {
            state.pattern.hops_to_close(*distances) <= limits.max_length - state.shortest;
   }
 
-  /// Goes on from each choice in every way, and returns the number of new ones.
-  KOKKOS_FUNCTION Index decide(const Crossing crossing, const Choice* choices, Index count,
-                               Choice* next) const {
+  KOKKOS_FUNCTION void decide(const Crossing crossing, const Branches& before,
+                              Branches& after) const {
     const bool is_directed = limits.is_directed;
-    Index size = 0;
-    for (Index i = 0; i < count && crossing.is_optional; ++i) {
-      Choice without = choices[i];
-      const bool goes_on = without.pattern.pass(crossing);
-      next[size] = without;
-      size += Index{goes_on};
+    const Index count = before.size;
+    after.size = 0;
+    for (Index i = 0; i < count; ++i) {
+      Pattern pattern = before.patterns[i];
+      pattern.pass(crossing);
+      after.patterns[i] = pattern;
     }
-    for (int from = 0; from < (is_directed ? 2 : 1); ++from) {
-      for (Index i = 0; i < count && crossing.ends[from].leaves; ++i) {
-        Choice with = choices[i];
-        const bool fits = with.pattern.take(crossing, from, is_directed);
-        const bool goes_on = with.pattern.pass(crossing);
-        with.shortest += crossing.length;
-        next[size] = with;
-        size += Index{fits & goes_on};
+    drop_dead(before, 0, after);
+    for (int way = 0; way < crossing.ways; ++way) {
+      Pattern* const patterns = after.patterns + after.size;
+      for (Index i = 0; i < count; ++i) {
+        Pattern pattern = before.patterns[i];
+        pattern.take(crossing, way, is_directed);
+        pattern.pass(crossing);
+        patterns[i] = pattern;
       }
+      drop_dead(before, (way + 1) * crossing.place_value, after);
     }
-    return size;
+  }
+
+  /// Keeps the living ones of the patterns that lie behind `after`, one for each of `before`.
+  static KOKKOS_FUNCTION void drop_dead(const Branches& before, Index digit, Branches& after) {
+    const Pattern* const patterns = after.patterns + after.size;
+    Index size = after.size;
+    for (Index i = 0, count = before.size; i < count; ++i) {
+      const Pattern pattern = patterns[i];
+      after.patterns[size] = pattern;
+      after.origins[size] = before.origins[i] + digit;
+      size += Index{!pattern.is_dead()};
+    }
+    after.size = size;
   }
 };
 

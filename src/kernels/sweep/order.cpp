@@ -204,7 +204,7 @@ class Beam {
     for (Index at = last.trail; at >= 0; at = trails_[at].before)
       junctions.push_back(trails_[at].junction);
     std::ranges::reverse(junctions);
-    return {links_among(junctions, arms_, count_), last.states};
+    return {junctions, links_among(junctions, arms_, count_), last.states};
   }
 
   const Arms& arms_;
@@ -295,6 +295,9 @@ bool OrderSearch::improve() {
   LinkOrder order = beam.run(follows ? 1 : 4 << std::min(later / turns, widest));
   work_ += beam.work + 4.0 * block_.junction_count();
   const auto merit = [](const LinkOrder& one) { return std::pair(one.links.size(), -one.states); };
+  constexpr double much_better = 0.9;
+  if (later == 0 || order.states < much_better * best_.states || !has_whole_order())
+    work_at_last_gain_ = work_;
   if (merit(order) <= merit(best_)) return false;
   best_ = std::move(order);
   best_guide_ = choice;
@@ -306,16 +309,17 @@ bool OrderSearch::is_in_vain() const {
   return reached < 1 && attempts_ > 4 + 5 * guide_count * std::sqrt(std::min(reached, 0.4));
 }
 
-/// Follows each guide, and leaves out every junction that the frontier has no room for. On a grid
-/// that gives a strip along one side.
+/// Follows each guide and the best order, and leaves out every junction that the frontier has no
+/// room for. On a grid that gives a strip along one side.
 std::vector<Index> OrderSearch::narrow_part(int width) const {
   std::vector<Index> best;
-  for (int choice = 0; choice < guide_count; ++choice) {
+  for (int choice = 0; choice <= guide_count; ++choice) {
     std::vector<Vertex> kept;
     std::vector<bool> is_kept(block_.junctions.size());
     std::vector<std::size_t> undecided(block_.junctions.size());
     for (Vertex v = 0; v < block_.junction_count(); ++v) undecided[v] = arms_.of(v).size();
-    for (int open = 0; const Vertex junction : guide(choice)) {
+    for (int open = 0;
+         const Vertex junction : choice < guide_count ? guide(choice) : best_.junctions) {
       bool is_attached = open == 0;
       for (const Arm& arm : arms_.of(junction)) {
         is_attached = is_attached || is_kept[arm.neighbor];

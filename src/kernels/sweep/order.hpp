@@ -31,6 +31,7 @@ inline double states_of(int weight) { return 1 + std::exp2(double(weight) / weig
 
 struct LinkOrder {
   /// Only the first ones, if the frontier then grows past its slots.
+  std::vector<Vertex> junctions;
   std::vector<Index> links;
   /// The estimated states, summed over the links.
   double states = std::numeric_limits<double>::infinity();
@@ -53,6 +54,8 @@ class OrderSearch {
   [[nodiscard]] std::vector<Index> narrow_part(int width) const;
   /// The arms that it has looked at.
   [[nodiscard]] double work() const { return work_; }
+  /// How many times that has grown since an attempt was last much better than those before.
+  [[nodiscard]] double drought() const { return work_ / work_at_last_gain_; }
 
  private:
   std::vector<Index> distances_from(Vertex start);
@@ -67,6 +70,7 @@ class OrderSearch {
   int best_guide_ = 0;
   int attempts_ = 0;
   double work_ = 0;
+  double work_at_last_gain_ = 0;
 };
 
 }  // namespace cycle_enum::detail

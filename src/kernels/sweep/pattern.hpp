@@ -2,9 +2,10 @@
 //
 // The taken links form pieces of path. All that matters of them is, for each junction on the
 // frontier, whether it is unused, passed through, or the end of a piece, and then which junction is
-// the other end, its mate. A pattern has six bits for each slot of the frontier, and two flags.
+// the other end, its mate. A pattern has six bits for each slot of the frontier, and three flags.
 //
-// Whether a link can be taken is as good as random, so `take` and `pass` do without branches.
+// Whether a link can be taken is as good as random, so `take` and `pass` use masks in place of
+// branches. That also lets a CPU work on several patterns in one vector.
 #pragma once
 
 #include <cycle_enum/kernels/sweep/plan.hpp>
@@ -25,42 +26,47 @@ class Pattern {
   /// The links are one whole cycle, so no more can be taken.
   [[nodiscard]] KOKKOS_FUNCTION bool is_closed() const { return (even_ & closed) != 0; }
 
-  /// Takes the link from its end `from` to the other. False, and garbage, if that cannot be.
-  KOKKOS_FORCEINLINE_FUNCTION bool take(const Crossing& crossing, int from, bool is_directed) {
-    const unsigned tail = first_slot + crossing.ends[from].slot;
-    const unsigned head = first_slot + crossing.ends[1 - from].slot;
-    const unsigned at_tail = code(tail);
-    const unsigned at_head = code(head);
-    const unsigned back_flag = is_directed ? at_back : 0;
-    const bool fits = !is_closed() & (at_tail != passed) & (at_tail < at_back) &
-                      (at_head != passed) & ((at_head == unused) | (at_head >= back_flag));
-    if (crossing.is_marked) even_ |= marked;
+  /// No cycle has these links. Nothing else of such a pattern has a meaning.
+  [[nodiscard]] KOKKOS_FUNCTION bool is_dead() const { return (even_ & dead) != 0; }
+
+  /// Takes the link from its end `from` to the other.
+  KOKKOS_FORCEINLINE_FUNCTION void take(const Crossing& crossing, int from, bool is_directed) {
+    const Word tail = first_slot + crossing.ends[from].slot;
+    const Word head = first_slot + crossing.ends[1 - from].slot;
+    const Word at_tail = code(tail);
+    const Word at_head = code(head);
+    const Word tail_ends = ~all_if(at_tail == unused);
+    const Word head_ends = ~all_if(at_head == unused);
+    const Word back_flag = at_back & all_if(is_directed);
+    const Word clash = (even_ & closed) | all_if(at_tail == passed) | all_if(at_head == passed) |
+                       (at_tail & at_back) | (head_ends & ~at_head & back_flag);
     // An unused junction is a piece without a link, and so its own mate.
-    const unsigned tail_ends = -unsigned(at_tail != unused);
-    const unsigned head_ends = -unsigned(at_head != unused);
-    const unsigned back = at_tail % at_back | (tail & ~tail_ends);
-    const unsigned front = at_head % at_back | (head & ~head_ends);
+    const Word back = at_tail % at_back | (tail & ~tail_ends);
+    const Word front = at_head % at_back | (head & ~head_ends);
+    even_ |= marked & all_if(crossing.is_marked);
     flip(tail, (at_tail ^ passed) & tail_ends);
     flip(head, (at_head ^ passed) & head_ends);
-    if ((back == head) & fits) return close();
+
+    // A piece that is joined to itself is a cycle, and any other piece would be left over.
+    const Word closes = all_if(back == head);
+    const Word objection = clash | (closes & (ends() | (~even_ & marked)));
     flip(back, ((tail + back_flag) & tail_ends) ^ (front + back_flag));
     flip(front, (head & head_ends) ^ back);
-    return fits;
+    even_ = (even_ & ~closes) | (closed & closes) | (dead & ~all_if(objection == 0));
+    odd_ &= ~closes;
   }
 
-  /// Moves past the link, taken or not. False if a piece is left with an end that cannot go on.
-  KOKKOS_FORCEINLINE_FUNCTION bool pass(const Crossing& crossing) {
-    bool goes_on = true;
-    for (const Crossing::End& end : crossing.ends) {
-      if (end.can_pass) continue;
-      const unsigned at_end = code(first_slot + end.slot);
-      goes_on &= (at_end < first_slot) | ((at_end < at_back) & end.can_leave) |
-                 ((at_end >= at_back) & end.can_enter);
-      // Nothing can pass through it from now on, so it may as well be unused, and more states
-      // merge.
-      flip(first_slot + end.slot, unsigned(at_end == passed));
-    }
-    return goes_on;
+  /// Moves past the link, taken or not. No piece may be left with an end that cannot go on.
+  KOKKOS_FORCEINLINE_FUNCTION void pass(const Crossing& crossing) {
+    pass(crossing.ends[0]);
+    pass(crossing.ends[1]);
+  }
+
+  /// That of every whole cycle.
+  static KOKKOS_FUNCTION Pattern of_cycle() {
+    Pattern pattern{};
+    pattern.even_ = closed;
+    return pattern;
   }
 
   /// Lets a cycle close that has taken no marked link.
@@ -74,7 +80,7 @@ class Pattern {
     const bool may_join_mates = count_bits(slots) == 2;
     Index twice = 0;
     for_each_set_bit(slots, [&](int slot) {
-      const unsigned mate = code(first_slot + slot) % at_back - first_slot;
+      const Word mate = code(first_slot + slot) % at_back - first_slot;
       const std::uint32_t others = slots & ~(1U << slot | unsigned(!may_join_mates) << mate);
       const std::uint8_t* other = distances.by_nearness[slot];
       while ((others >> *other & 1) == 0) ++other;
@@ -88,25 +94,38 @@ class Pattern {
   static constexpr int code_bits = slot_bits * frontier_slots / 2;
   static constexpr Word marked = Word{1} << code_bits;
   static constexpr Word closed = marked << 1;
+  static constexpr Word dead = marked << 2;
 
   // Here slots are numbered from first_slot, and the code of an end is its mate's number. With
   // directions, a piece runs from its back to its front, and the code of a back has at_back added.
-  static constexpr unsigned unused = 0;
-  static constexpr unsigned passed = 1;
-  static constexpr unsigned first_slot = 2;
-  static constexpr unsigned at_back = 32;
+  static constexpr Word unused = 0;
+  static constexpr Word passed = 1;
+  static constexpr Word first_slot = 2;
+  static constexpr Word at_back = 32;
 
-  static KOKKOS_FUNCTION unsigned shift(unsigned slot) {
+  static KOKKOS_FUNCTION Word all_if(bool holds) { return holds ? ~Word{0} : 0; }
+  static KOKKOS_FUNCTION Word shift(Word slot) {
     return (slot - first_slot) / 2 * slot_bits % word_bits;
   }
-  [[nodiscard]] KOKKOS_FUNCTION unsigned code(unsigned slot) const {
-    return unsigned((slot % 2 == 0 ? even_ : odd_) >> shift(slot)) % (1 << slot_bits);
+  [[nodiscard]] KOKKOS_FUNCTION Word code(Word slot) const {
+    const Word is_odd = -(slot % 2);
+    return (((even_ & ~is_odd) | (odd_ & is_odd)) >> shift(slot)) % (1 << slot_bits);
   }
-  KOKKOS_FUNCTION void flip(unsigned slot, unsigned bits) {
-    const Word change = Word{bits} << shift(slot);
-    const Word is_odd = -Word{slot % 2};
+  KOKKOS_FUNCTION void flip(Word slot, Word bits) {
+    const Word change = bits << shift(slot);
+    const Word is_odd = -(slot % 2);
     even_ ^= change & ~is_odd;
     odd_ ^= change & is_odd;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void pass(const Crossing::End& end) {
+    const Word at_end = code(first_slot + end.slot);
+    const Word stuck =
+        (at_end & at_back & all_if(!end.can_enter)) |
+        (at_end / first_slot & all_if((at_end & at_back) == 0) & all_if(!end.can_leave));
+    even_ |= dead & ~all_if(stuck == 0);
+    // If nothing can pass through it from now on, it may as well be unused, and more states merge.
+    flip(first_slot + end.slot, passed & all_if(at_end == passed) & all_if(!end.can_pass));
   }
 
   /// For each end, the lowest bit of its code if its slot is even, and the next if it is odd.
@@ -116,14 +135,6 @@ class Pattern {
       return (codes >> 1 | codes >> 2 | codes >> 3 | codes >> 4) & lowest_bits;
     };
     return in(even_) | in(odd_) << 1;
-  }
-
-  /// The last two ends of a piece have been joined. Any other piece would be left over.
-  KOKKOS_FUNCTION bool close() {
-    const bool is_wanted = ends() == 0 && (even_ & marked) != 0;
-    even_ = closed;
-    odd_ = 0;
-    return is_wanted;
   }
 
   /// The codes of the even slots and the flags, and the codes of the odd slots.

@@ -62,7 +62,7 @@ bool is_better_reversed(std::span<const int> weights) {
 }
 
 std::vector<Crossing> crossings_of(const Skeleton& block, std::span<const Index> order,
-                                   const SweepGoal& goal) {
+                                   const SweepGoal& goal, bool is_directed) {
   struct Junction {
     Index links = 0, entries = 0, exits = 0;
     int slot = -1;
@@ -82,8 +82,11 @@ std::vector<Crossing> crossings_of(const Skeleton& block, std::span<const Index>
   std::uint32_t taken_slots = 0;
   for (const Index index : order) {
     const Link& link = block.links[index];
-    Crossing& crossing = crossings.emplace_back(
-        Crossing{{}, !goal.marked.empty() && goal.marked[index], true, link.length, index});
+    Crossing& crossing = crossings.emplace_back();
+    crossing.ways = is_directed && link.is_two_way() ? 2 : 1;
+    crossing.is_reversed = !link.leaves[0];
+    crossing.is_marked = !goal.marked.empty() && goal.marked[index];
+    crossing.link = index;
     for (const int end : {0, 1}) {
       Junction& junction = ahead[link.ends[end]];
       if (junction.slot < 0) junction.slot = std::countr_one(taken_slots);
@@ -91,8 +94,9 @@ std::vector<Crossing> crossings_of(const Skeleton& block, std::span<const Index>
       junction.count(link, end, -1);
       const bool can_enter = junction.entries > 0;
       const bool can_leave = junction.exits > 0;
-      crossing.ends[end] = {std::uint8_t(junction.slot), link.leaves[end], can_enter, can_leave,
-                            can_enter && can_leave && junction.links > 1};
+      crossing.ends[crossing.is_reversed ? 1 - end : end] = {
+          std::uint8_t(junction.slot), can_enter, can_leave,
+          can_enter && can_leave && junction.links > 1};
     }
     for (const Vertex end : link.ends) {
       if (ahead[end].links == 0) taken_slots &= ~(1U << ahead[end].slot);
@@ -102,7 +106,8 @@ std::vector<Crossing> crossings_of(const Skeleton& block, std::span<const Index>
 }
 
 /// Going backward, each link joins those ahead, and can shorten the way between any two slots.
-std::vector<SlotDistances> distances_before(std::span<const Step> steps) {
+std::vector<SlotDistances> distances_before(const Skeleton& block,
+                                            std::span<const SweepStep> steps) {
   std::vector<SlotDistances> result(steps.size());
   SlotDistances distances{};
   auto& hops = distances.hops;
@@ -120,12 +125,13 @@ std::vector<SlotDistances> distances_before(std::span<const Step> steps) {
       for (const Crossing::End& end : crossing.ends) {
         if (!end.can_enter && !end.can_leave) isolate(end.slot);
       }
+      const Index length = std::min(block.links[crossing.link].length, SlotDistances::far);
       const SlotDistances before = distances;
       const auto& first = before.hops[crossing.ends[0].slot];
       const auto& second = before.hops[crossing.ends[1].slot];
       for (int a = 0; a < frontier_slots; ++a) {
         for (int b = 0; b < frontier_slots; ++b) {
-          const int over = crossing.length + std::min(first[a] + second[b], second[a] + first[b]);
+          const int over = length + std::min(first[a] + second[b], second[a] + first[b]);
           hops[a][b] = static_cast<std::uint8_t>(std::min<int>(hops[a][b], over));
         }
       }
@@ -139,36 +145,58 @@ std::vector<SlotDistances> distances_before(std::span<const Step> steps) {
   return result;
 }
 
+/// The step that decides the first of these crossings, whose frontiers have these weights.
+SweepStep first_step(const Skeleton& block, std::span<const Crossing> crossings,
+                     std::span<const int> weights) {
+  // A step that would end halfway through a junction ends before it.
+  constexpr int most = SweepStep::most_crossings;
+  const bool is_halfway = crossings.size() > most && weights[most - 2] < weights[most - 1];
+  SweepStep step{};
+  step.choices = 1;
+  for (Crossing crossing : crossings) {
+    const int choices = step.choices * (crossing.ways + 1);
+    if (step.size == most - int{is_halfway} || choices > SweepStep::most_choices) break;
+    crossing.place_value = step.choices;
+    for (int choice = step.choices; choice < choices; ++choice)
+      step.hops[choice] = step.hops[choice % step.choices] + block.links[crossing.link].length;
+    step.choices = choices;
+    step.crossings[step.size++] = crossing;
+  }
+  return step;
+}
+
 }  // namespace
 
 SweepPlan::SweepPlan(const Skeleton& block, std::span<const Index> order, const SweepGoal& goal)
-    : is_directed(!block.is_two_way()),
+    : block_links(block.link_count()),
+      is_directed(!block.is_two_way()),
       period(period_of(block)),
+      min_length(goal.min_length),
       max_length(std::min(goal.max_length, block.vertex_count())),
       needs_mark(!goal.marked.empty()) {
   std::vector<Index> links(order.begin(), order.end());
   if (is_better_reversed(weigh(block, links))) std::ranges::reverse(links);
   const std::vector<int> weights = weigh(block, links);
-  const std::vector<Crossing> crossings = crossings_of(block, links, goal);
+  const std::vector<Crossing> crossings = crossings_of(block, links, goal, is_directed);
 
-  double hops = 0;
+  // The lengths of a state span about half of the hops on one side of it, or of the bound.
+  const auto terms_for = [&](double hops) {
+    return 1 + std::min<double>(hops, max_length) / 2 / period;
+  };
+  double behind = 0;
+  double ahead = 0;
+  for (const Index link : links) ahead += block.links[link].length;
   for (std::size_t next = 0; next < crossings.size();) {
-    Step step{};
-    for (int choices = 1; step.size < Step::most_crossings && next < crossings.size(); ++next) {
-      choices *= is_directed && block.links[links[next]].is_two_way() ? 3 : 2;
-      if (choices > Step::most_choices) break;
-      step.crossings[step.size++] = crossings[next];
-    }
-    // A step that would end halfway through a junction ends before it.
-    if (step.size == Step::most_crossings && weights[next - 2] < weights[next - 1])
-      --step.size, --next;
-    for (int i = 0; i < step.size; ++i) hops += step.crossings[i].length;
-    steps.push_back(step);
-    // The lengths of a state span about half of the hops behind it, or of the bound.
+    const SweepStep& step = steps.emplace_back(
+        first_step(block, std::span(crossings).subspan(next), std::span(weights).subspan(next)));
+    next += step.size;
+    behind += step.hops[step.choices - 1];
+    ahead -= step.hops[step.choices - 1];
     const double states = states_of(weights[next - 1]);
-    sizes.push_back({states, states * (1 + std::min<double>(hops, max_length) / 2 / period)});
+    sizes.push_back({states, states * terms_for(behind)});
+    products += sizes.back().terms * terms_for(ahead);
   }
-  if (max_length < block.vertex_count()) distances = distances_before(steps);
+  if (max_length < block.vertex_count()) distances = distances_before(block, steps);
 }
 
 }  // namespace cycle_enum::detail

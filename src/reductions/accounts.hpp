@@ -3,24 +3,16 @@
 
 #include <cycle_enum/credit.hpp>
 #include <cycle_enum/graph/blocks.hpp>
+#include <cycle_enum/graph/host_rows.hpp>
+#include <cycle_enum/kernels/sweep/shares.hpp>
 
 #include <optional>
 
 namespace cycle_enum::detail {
 
-/// Sorted compressed rows in host memory.
-struct HostRows {
-  std::span<const Index> offsets;
-  std::span<const Vertex> neighbors;
-
-  /// The edge must exist.
-  [[nodiscard]] Index between(Vertex tail, Vertex head) const;
-  [[nodiscard]] Vertex tail_of(Index edge) const;
-};
-
-class Ledger {
+class Accounts {
  public:
-  Ledger(HostRows graph, std::optional<Credit> credit, bool is_undirected)
+  Accounts(HostRows graph, std::optional<Credit> credit, bool is_undirected)
       : graph_(graph), credit_(credit), is_undirected_(is_undirected) {}
 
   /// The answer for a graph whose vertex v stands for originals[v].
@@ -29,17 +21,17 @@ class Ledger {
   /// A block's cycles as a sweep counts them: if all its links are two-way, once for both
   /// directions.
   void add_cycles(const Skeleton& block, const Histogram& cycles);
-
-  /// For each link and end, the cycles that take the link from there, counted in the same way. If
-  /// all links are two-way, only end 0 has any.
-  using Shares = std::vector<std::array<Histogram, 2>>;
   void add_shares(const Skeleton& block, const Shares& shares);
+
+  /// These two add both the cycles and their cells.
+  void add_ring(const Skeleton& ring);
+  void add_pairs(std::span<const std::array<Vertex, 2>> pairs);
 
   /// The cells are in no order, and have repeats.
   CreditTable table;
 
  private:
-  void credit(Index index, const Histogram& cycles, int times);
+  void credit(Index index, std::span<const int> lengths, std::span<const Count> cycles, int times);
   void credit_junctions(const Skeleton& block, const Shares& shares, int times);
 
   HostRows graph_;
