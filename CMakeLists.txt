@@ -1,9 +1,13 @@
 cmake_minimum_required(VERSION 3.24)
-project(cycle_enum VERSION 1.0.0 LANGUAGES CXX
+if(SKBUILD)
+  include(cmake/pip.cmake)
+endif()
+project(cycle_enum VERSION 2.0.0 LANGUAGES CXX
         DESCRIPTION "Count and list the cycles of directed graphs, on Kokkos")
 
 option(CYCLE_ENUM_BUILD_PROGRAM "Build the cycle-enum program" ${PROJECT_IS_TOP_LEVEL})
 option(CYCLE_ENUM_BUILD_HOST "Build cycle_enum::host even without the program" OFF)
+option(CYCLE_ENUM_BUILD_PYTHON "Build the Python package" OFF)
 option(CYCLE_ENUM_BUILD_TESTS "Build unit_tests/" OFF)
 option(CYCLE_ENUM_BUILD_BENCHMARKS "Build perf_tests/" OFF)
 option(CYCLE_ENUM_WERROR "Treat warnings as errors" OFF)
@@ -29,6 +33,8 @@ include(cmake/targets.cmake)
 # The tests and the benchmarks run the program, which stands on the host interface.
 if(CYCLE_ENUM_BUILD_PROGRAM OR CYCLE_ENUM_BUILD_TESTS OR CYCLE_ENUM_BUILD_BENCHMARKS)
   set(CYCLE_ENUM_BUILD_PROGRAM ON)
+endif()
+if(CYCLE_ENUM_BUILD_PROGRAM OR CYCLE_ENUM_BUILD_PYTHON)
   set(CYCLE_ENUM_BUILD_HOST ON)
 endif()
 
@@ -42,6 +48,14 @@ if(CYCLE_ENUM_BUILD_TESTS OR CYCLE_ENUM_BUILD_BENCHMARKS)
 endif()
 if(CYCLE_ENUM_BUILD_TESTS)
   add_subdirectory(unit_tests)
+endif()
+if(CYCLE_ENUM_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
+if(SKBUILD)
+  # A wheel has the package, and the notices of what is in it.
+  include(cmake/notices.cmake)
+  return()
 endif()
 include(cmake/install.cmake)
 

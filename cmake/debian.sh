@@ -8,6 +8,9 @@ deps=$(realpath -m "${CYCLE_ENUM_DEPS:-.deps}")
 keyring=/usr/share/keyrings/debian-archive-keyring.gpg
 os_release=/etc/os-release
 least_cmake=3.24
+library_packages=(g++ ninja-build libarchive-dev libfmt-dev nlohmann-json3-dev patchelf zlib1g-dev)
+no_kokkos="no Kokkos 4.5 or later was found, and this is not Debian 12 or later. Install Kokkos \
+and set Kokkos_ROOT to its prefix: see docs/install.md."
 
 fail() {
   echo "error: $*" >&2
@@ -83,9 +86,7 @@ check_system() {
   is_at_least "${version:-0}" "$least_cmake" ||
     fail "CMake $least_cmake or later is needed, and this system has ${version:-none}." \
       "Put a newer one on the PATH, such as the one from 'pip install cmake'."
-  [[ -f build/build.ninja ]] || can_unpack_unstable || may_have_kokkos "$@" ||
-    fail "no Kokkos 4.5 or later was found, and this is not Debian 12 or later." \
-      "Install Kokkos and set Kokkos_ROOT to its prefix: see docs/install.md."
+  [[ -f build/build.ninja ]] || can_unpack_unstable || may_have_kokkos "$@" || fail "$no_kokkos"
 }
 
 # Prints the addresses among apt's sources that may be Debian mirrors. An address says nothing of
@@ -165,12 +166,19 @@ relocate_configs() {
   done
 }
 
+# Installs these requirements into a virtual environment, and sets `python` to its interpreter.
+install_python_packages() {
+  python=$deps/python/bin/python
+  install_packages python3-dev python3-venv
+  [[ -x $python ]] || python3 -m venv "$deps/python"
+  "$python" -m pip install --quiet --disable-pip-version-check "$@"
+}
+
 # Gets what the program and its tests need, and configures build/ with the given CMake options.
 configure() {
   local toolchain=()
   check_system "$@"
-  install_packages g++ cmake ninja-build libcli11-dev libfmt-dev libgmock-dev libgtest-dev \
-    libarchive-dev nlohmann-json3-dev patchelf zlib1g-dev
+  install_packages cmake "${library_packages[@]}" libcli11-dev libgmock-dev libgtest-dev
   if grep -qs "^CMAKE_TOOLCHAIN_FILE.*=$deps/" build/CMakeCache.txt ||
     { [[ ! -f build/build.ninja ]] && ! kokkos_is_installed "$@"; }; then
     unpack_unstable "$deps/kokkos" libkokkos-dev
@@ -178,4 +186,18 @@ configure() {
     [[ -f build/build.ninja ]] || toolchain=(--fresh --toolchain "$deps/kokkos/toolchain.cmake")
   fi
   cmake --preset openmp --log-level=WARNING "${toolchain[@]}" "$@" >/dev/null
+}
+
+# prepare_for_pip INTERPRETER
+# Unless there is a Kokkos, gets what the Python package needs and prints the toolchain file.
+prepare_for_pip() {
+  ! may_have_kokkos || return 0
+  can_unpack_unstable || fail "$no_kokkos"
+  {
+    install_packages "${library_packages[@]}"
+    # Debian's own Python comes without its headers.
+    [[ $(realpath "$1") != /usr/bin/* ]] || install_packages python3-dev
+    unpack_unstable "$deps/kokkos" libkokkos-dev
+  } >&2
+  echo "$deps/kokkos/toolchain.cmake"
 }

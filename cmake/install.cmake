@@ -41,7 +41,7 @@ if(TARGET cycle_enum_host)
   install(TARGETS cycle_enum_host cycle_enum_io EXPORT cycle_enum_host)
   install(EXPORT cycle_enum_host NAMESPACE cycle_enum:: FILE cycle_enumHostTargets.cmake
           DESTINATION ${package_dir})
-  cycle_enum_install_headers(host/live_graph.hpp)
+  cycle_enum_install_headers(host/live_graph.hpp host/watch.hpp)
 endif()
 
 if(TARGET cycle-enum AND CYCLE_ENUM_PRIVATE_LOADER)

@@ -1,6 +1,11 @@
-# Installs the notices of other people's code that is compiled into the program or goes along with it.
+# Installs the notices of other people's code that is compiled into the program or the wheel, or goes
+# along with it.
 
-set(notices_dir ${CMAKE_INSTALL_DOCDIR}/third-party)
+if(SKBUILD)
+  set(notices_dir ${SKBUILD_METADATA_DIR}/licenses)
+else()
+  set(notices_dir ${CMAKE_INSTALL_DOCDIR}/third-party)
+endif()
 
 # Looks for the notice of `name` where the packages that follow leave it. The cache variable
 # CYCLE_ENUM_NOTICE_<name> can name the file instead.
@@ -26,9 +31,14 @@ endfunction()
 
 install(FILES cmake/third-party.md DESTINATION ${notices_dir} RENAME README.md)
 cycle_enum_install_notice(kokkos libkokkos-dev libtrilinos-kokkos-dev)
-cycle_enum_install_notice(cli11 libcli11-dev)
 cycle_enum_install_notice(fmt libfmt-dev)
 cycle_enum_install_notice(nlohmann-json nlohmann-json3-dev)
+if(SKBUILD)
+  file(GLOB CYCLE_ENUM_NOTICE_nanobind ${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE)
+  cycle_enum_install_notice(nanobind)
+  return()
+endif()
+cycle_enum_install_notice(cli11 libcli11-dev)
 if(CYCLE_ENUM_PRIVATE_LOADER)
   cycle_enum_install_notice(glibc libc6)
   cycle_enum_install_notice(gcc libstdc++6)

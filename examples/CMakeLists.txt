@@ -8,7 +8,7 @@ find_package(Kokkos REQUIRED)
 if(CYCLE_ENUM_CHECKOUT)
   add_subdirectory(${CYCLE_ENUM_CHECKOUT} cycle_enum)
 else()
-  find_package(cycle_enum 1.0 REQUIRED OPTIONAL_COMPONENTS host)
+  find_package(cycle_enum 2.0 REQUIRED OPTIONAL_COMPONENTS host)
 endif()
 
 add_executable(ring_road ring_road.cpp)
