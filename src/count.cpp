@@ -21,6 +21,8 @@ auto ask(const char* label, const Exec& exec, const GraphOn<Exec>& graph, const 
   validate_columns(query, graph.has_amounts(), graph.has_kinds());
   const Kokkos::Profiling::ScopedRegion region(label);
   const WholePool pool(exec);
+  const Workspace::Use memory(query.workspace, query.memory_limit,
+                              [&] { return usual_memory_limit(exec); });
   return answer();
 }
 

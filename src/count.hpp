@@ -4,6 +4,8 @@
 #include <cycle_enum/graph.hpp>
 #include <cycle_enum/histogram.hpp>
 #include <cycle_enum/query.hpp>
+#include <cycle_enum/sparse_counts.hpp>
+#include <cycle_enum/workspace.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -13,14 +15,6 @@ namespace cycle_enum {
 template <class ExecutionSpace>
 Histogram count(const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph,
                 const Query& query = {});
-
-/// The cycles through each vertex, edge or row.
-template <class MemorySpace>
-struct SparseCounts {
-  Histogram histogram;
-  /// Those that are not zero, by index and then by length. Empty if the run was cancelled.
-  Kokkos::View<Cell*, MemorySpace> cells;
-};
 
 template <class ExecutionSpace>
 SparseCounts<typename ExecutionSpace::memory_space> count_per(const ExecutionSpace& exec,

@@ -14,6 +14,8 @@
 
 namespace cycle_enum {
 
+class Workspace;
+
 enum class Mode { simple, time_window, temporal };
 
 /// Whether two events with one time may follow each other on a temporal cycle.
@@ -140,6 +142,8 @@ struct Query {
   Tuning tuning = {};
   ProgressHook progress = {};
   ExplainHook explain = {};
+  /// If given, the call works in its memory, and leaves that there (workspace.hpp).
+  Workspace* workspace = nullptr;
 };
 
 /// Thrown for an undirected query on a graph that lacks the reverse of some edge.

@@ -2,9 +2,10 @@
 // set of starts (starts/screen.hpp), and keeps its memory from one run to the next.
 #pragma once
 
-#include <cycle_enum/kernels/direct/join.hpp>
+#include <cycle_enum/kernels/join/join.hpp>
 #include <cycle_enum/kernels/planner.hpp>
 #include <cycle_enum/kernels/starts/screen.hpp>
+#include <cycle_enum/kernels/sums/solver.hpp>
 #include <cycle_enum/kernels/unions/kernel.hpp>
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>
@@ -25,6 +26,7 @@ class Engine {
   Meter meter;
   /// Memory for the verdicts of `join`.
   Buffer<std::uint32_t, Exec> heavy_starts{"cycle_enum::marked_starts"};
+  Buffer<std::uint32_t, Exec> busy_starts{"cycle_enum::marked_starts"};
   Buffer<std::uint32_t, Exec> fruitful_starts{"cycle_enum::marked_starts"};
 
   Engine(const Exec& exec, const Query& query)
@@ -41,20 +43,34 @@ class Engine {
     return run<Planner<Exec>>(starts, shard_);
   }
 
-  /// Likewise for those temporal starts that need no union. Returns how many are heavy.
-  template <class Starts>
-  Index join(const Starts& starts, const Task& task, Sink<Exec>& sink,
-             const JoinedStarts& verdicts) {
+  /// Likewise for those temporal starts that need no union. Returns how many are still heavy.
+  Index solve_without_unions(const EventStarts<TemporalRule>& starts, const Task& task,
+                             Sink<Exec>& sink, const JoinedStarts& verdicts) {
     begin({task}, sink);
     // It is the solvers that will take the time.
     const Meter::Part part(meter, 0, job_.task.wants_records() ? 0 : 1);
     Index heavy = 0;
+    BusyStarts busy;
+    meter.begin_run();
     for_each_slab<TimedRule::Start>(starts, shard_, [&](auto waiting, auto /*spare*/, Span slab) {
       report<Join<Exec>>([&](const Run<Exec>& run) {
         const double share = double(slab.size()) / starts.count / double(waiting.size());
         const JoinStatus status = join_.solve(run, starts.rule, waiting, verdicts, share);
         heavy += status.heavy;
+        busy = {busy.count + status.busy, busy.steps + double(status.busy_steps)};
         return std::pair(status.claimed - status.heavy, status.steps);
+      });
+    });
+    const Index longest = RunningSums<Exec>::longest_window(exec_, job_.task, starts.rule, busy);
+    if (longest == 0) return heavy;
+    const double share = (1 - meter.solved) / heavy;
+    const BunchStarts bunches{starts.rule, starts.count, verdicts.busy, longest};
+    for_each_slab<Bunch>(bunches, {}, [&](auto waiting, auto /*spare*/, Span /*slab*/) {
+      report<RunningSums<Exec>>([&](const Run<Exec>& run) {
+        const auto [summed, steps] =
+            sums_.solve(run, starts.rule, waiting, busy, verdicts.heavy, share);
+        heavy -= summed;
+        return std::pair(summed, steps);
       });
     });
     return heavy;
@@ -106,7 +122,6 @@ class Engine {
   /// as much room again.
   template <class Start, class Starts, class Body>
   void for_each_slab(const Starts& starts, Shard shard, const Body& body) {
-    meter.begin_run();
     const Index size = std::min(settings.slab(), +starts.count);
     for (Index first = 0; first < starts.count && meter.goes_on();) {
       const Span slab{first, first + std::min(size, starts.count - first)};
@@ -124,6 +139,7 @@ class Engine {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::engine");
     auto rule = starts.rule;
     status_ = {};
+    meter.begin_run();
     provide_queue(first_queue_bytes(exec_, settings, starts.count, rule.arc_count));
     for_each_slab<typename decltype(rule)::Start>(
         starts, shard, [&](auto waiting, auto spare, Span slab) {
@@ -269,6 +285,7 @@ class Engine {
     const Kokkos::Timer timer;
     const auto [problems, work] =
         solve(Run<Exec>{exec_, settings, job_.task, {}, {}, meter, collector_});
+    if (problems == 0 && work == 0) return;
     SolverReport& sum = reports_[OneSolver::name];
     sum = {OneSolver::name, sum.problems + problems, sum.work + work, OneSolver::unit,
            sum.seconds + timer.seconds()};
@@ -287,6 +304,7 @@ class Engine {
   UnionStatus status_;
   typename Planner<Exec>::All solvers_;
   Join<Exec> join_;
+  RunningSums<Exec> sums_;
   Collector<Exec> collector_{exec_, settings};
   std::map<Solver, SolverReport> reports_;
 };

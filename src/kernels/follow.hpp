@@ -2,8 +2,7 @@
 // most answers are a range of numbers. No other kernel of the engine compares times or amounts.
 #pragma once
 
-#include <cycle_enum/graph.hpp>
-#include <cycle_enum/parallel/bisect.hpp>
+#include <cycle_enum/graph/lists.hpp>
 #include <cycle_enum/query.hpp>
 
 namespace cycle_enum::detail {
@@ -63,6 +62,19 @@ struct FollowRule {
   [[nodiscard]] KOKKOS_FUNCTION Index end_of_predecessors(Index event) const {
     return event -
            gallop({0, event}, [&](Index back) { return !precedes(event - 1 - back, event); });
+  }
+  /// Those of some events around `event` whose time lets them be the hop after it (`forward`) or
+  /// before it.
+  template <int Side>
+  [[nodiscard]] KOKKOS_FUNCTION Span neighbors(Index event, Span some) const {
+    if (Side == forward) {
+      some.begin = Kokkos::min(first_successor(event), some.end);
+      return {some.begin,
+              has_gap() ? bisect(some, [&](Index e) { return !is_too_late(event, e); }) : some.end};
+    }
+    some.end = Kokkos::max(end_of_predecessors(event), some.begin);
+    return {has_gap() ? bisect(some, [&](Index e) { return is_too_late(e, event); }) : some.begin,
+            some.end};
   }
   [[nodiscard]] KOKKOS_FUNCTION bool precedes(Index a, Index b) const {
     return follows_ties ? a < b : times[a] < times[b];

@@ -131,7 +131,8 @@ bool Inquiry<Exec>::solve(Sink<Exec>& sink, VertexSet banned) {
                        timed_task(1, sink), sink, component_finder());
 }
 
-/// A join takes the starts with few paths. The others go on in groups.
+/// A join takes the starts with few paths, and running sums those with short ones. The others go on
+/// in groups.
 template <class Exec>
 bool Inquiry<Exec>::solve_temporal(const TimedRule& rule, Sink<Exec>& sink) {
   const Index events = graph_.event_count();
@@ -140,9 +141,10 @@ bool Inquiry<Exec>::solve_temporal(const TimedRule& rule, Sink<Exec>& sink) {
   const bool may_join = query_.solver != Solver::merge && query_.solver != Solver::enumerate;
   if (may_join && query_.algorithm == Algorithm::automatic) {
     const JoinedStarts verdicts{EventMarks::none(exec_, engine_.heavy_starts, events),
+                                EventMarks::none(exec_, engine_.busy_starts, events),
                                 EventMarks::none(exec_, engine_.fruitful_starts, events)};
-    const Index heavy = engine_.join(EventStarts<TemporalRule>{{rule}, events, chosen_},
-                                     timed_task(1, sink), sink, verdicts);
+    const Index heavy = engine_.solve_without_unions({{rule}, events, chosen_}, timed_task(1, sink),
+                                                     sink, verdicts);
     if (!engine_.meter.is_complete) return false;
     if (rule.banned.size == 0) {
       // Another pass need not look at the others.

@@ -1,8 +1,8 @@
 // Puts one query about one Graph to the engine: chooses the starts and the rule that it asks for.
 #pragma once
 
-#include <cycle_enum/count.hpp>
 #include <cycle_enum/kernels/engine.hpp>
+#include <cycle_enum/sparse_counts.hpp>
 
 namespace cycle_enum::detail {
 

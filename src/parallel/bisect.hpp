@@ -46,6 +46,19 @@ KOKKOS_INLINE_FUNCTION Index gallop(Span span, const Before& before) {
   return bisect(span, before);
 }
 
+/// As gallop, with no branch to mispredict and no load to wait for if the answer is within 8
+/// places.
+template <class Before>
+KOKKOS_FORCEINLINE_FUNCTION Index count_off(Span span, const Before& before) {
+  constexpr Index reach = 8;
+  if (span.size() <= 0) return span.begin;
+  Index count = 0;
+  for (Index i = 0; i < reach; ++i)
+    count += before(Kokkos::min(span.begin + i, span.end - 1)) ? 1 : 0;
+  if (count < reach) return span.begin + count;
+  return before(span.end - 1) ? span.end : gallop({span.begin + reach, span.end}, before);
+}
+
 /// Shortens a long span eight ways at a time. A GPU waits for seven loads as long as for one.
 template <class Before>
 KOKKOS_INLINE_FUNCTION Span narrow(Span span, const Before& before) {

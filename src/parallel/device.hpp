@@ -32,4 +32,10 @@ std::size_t available_memory([[maybe_unused]] const Exec& exec) {
   }
 }
 
+/// For a query that has none.
+template <class Exec>
+std::size_t usual_memory_limit(const Exec& exec) {
+  return available_memory(exec) / 2;
+}
+
 }  // namespace cycle_enum::detail

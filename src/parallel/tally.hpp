@@ -16,6 +16,10 @@ struct Tally {
   std::uint64_t high = 0;
   std::uint64_t overflowed = 0;
 
+  static KOKKOS_FUNCTION Tally of(Count bits) {
+    return {static_cast<std::uint64_t>(bits), static_cast<std::uint64_t>(bits >> 64)};
+  }
+
   [[nodiscard]] KOKKOS_FUNCTION bool is_zero() const { return (low | high | overflowed) == 0; }
   [[nodiscard]] KOKKOS_FUNCTION Count bits() const { return Count{high} << 64 | low; }
 
@@ -87,7 +91,7 @@ KOKKOS_INLINE_FUNCTION void atomic_add(Tally& target, const Tally& amount) {
 KOKKOS_INLINE_FUNCTION void atomic_add(Count& target, Count amount) {
   static_assert(std::endian::native == std::endian::little);
   auto* words = reinterpret_cast<std::uint64_t*>(&target);
-  atomic_add_wide(words[0], words[1], {std::uint64_t(amount), std::uint64_t(amount >> 64)});
+  atomic_add_wide(words[0], words[1], Tally::of(amount));
 }
 
 }  // namespace cycle_enum::detail

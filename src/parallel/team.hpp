@@ -197,10 +197,11 @@ class Team {
   }
 
   /// Writes `value` if `target` is zero.
-  static KOKKOS_FUNCTION Index claim(Index& target, Index value) {
-    const Index old = target;
-    if constexpr (Alone) return exchange(target, old | (value & -Index{old == 0}));
-    return old != 0 ? old : Kokkos::atomic_compare_exchange(&target, Index{0}, value);
+  template <class T>
+  static KOKKOS_FUNCTION T claim(T& target, std::type_identity_t<T> value) {
+    const T old = target;
+    if constexpr (Alone) return exchange(target, old | (value & -T{old == 0}));
+    return old != 0 ? old : Kokkos::atomic_compare_exchange(&target, T{0}, value);
   }
 
   /// Reads what another thread of the team may be writing.

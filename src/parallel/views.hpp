@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cycle_enum/system/huge_pages.hpp>
+#include <cycle_enum/workspace.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -24,15 +25,19 @@ inline constexpr bool runs_on_host =
 template <class T, class ExecutionSpace>
 ArrayOn<ExecutionSpace, T> uninitialized_array(const ExecutionSpace& exec, const std::string& label,
                                                std::size_t size) {
-  ArrayOn<ExecutionSpace, T> array;
-  try {
-    array = decltype(array)(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label), size);
-  } catch (const std::runtime_error&) {
-    // That is how Kokkos says that there is no room.
-    throw std::bad_alloc();
-  }
-  if constexpr (runs_on_host<ExecutionSpace>) prefer_huge_pages(array.data(), size * sizeof(T));
-  return array;
+  using Array = ArrayOn<ExecutionSpace, T>;
+  const auto array = Workspace::Use::array<Array>(label, size, [&] {
+    Array fresh;
+    try {
+      fresh = Array(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label), size);
+    } catch (const std::runtime_error&) {
+      // That is how Kokkos says that there is no room.
+      throw std::bad_alloc();
+    }
+    if constexpr (runs_on_host<ExecutionSpace>) prefer_huge_pages(fresh.data(), size * sizeof(T));
+    return fresh;
+  });
+  return Array(array, std::pair<std::size_t, std::size_t>(0, size));
 }
 
 /// Has a CPU fetch memory that it will need soon. A GPU has other threads to run meanwhile.

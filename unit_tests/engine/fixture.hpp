@@ -12,7 +12,8 @@ namespace cycle_enum::test {
 inline constexpr Algorithm all_algorithms[] = {Algorithm::automatic, Algorithm::johnson,
                                                Algorithm::read_tarjan, Algorithm::brute_force};
 
-inline constexpr Solver all_solvers[] = {Solver::merge, Solver::closing, Solver::enumerate};
+inline constexpr Solver all_solvers[] = {Solver::merge, Solver::closing, Solver::enumerate,
+                                         Solver::running_sums};
 
 inline constexpr Credit all_credits[] = {Credit::vertex, Credit::edge, Credit::row,
                                          Credit::closing_row};

@@ -169,9 +169,9 @@ struct ExpandStates {
         const State& parent = parents[parent_index];
         const auto next = rule.next(parent.place, parent.set, choice, hop);
         if (next.closings > 0) cycles += parent.paths.times(next.closings);
-        const Index slot =
-            next.fanout > 0 ? insert(child, {next.set, next.place, parent.paths}, siblings, shared)
-                            : -1;
+        const Index slot = next.fanout > 0
+                               ? insert(child, next.set, next.place, parent.paths, siblings, shared)
+                               : -1;
         level.slots[child] = {problem, slot == child ? next.fanout : 0};
         if (task.detail != Detail::credits) continue;
         level.trace.steps[child] = {rule.arc(parent.place, parent.set, choice), slot,
@@ -195,18 +195,24 @@ struct ExpandStates {
   }
 
   /// Returns the slot of the state, or of the equal one that it has joined.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index insert(Index child, const State& state,
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index insert(Index child,
+                                                         const BitSet<States::words>& set,
+                                                         StatePlace place, const Tally& paths,
                                                          Span siblings, bool shared) const {
-    const auto place = Kokkos::bit_cast<std::uint64_t>(state.place);
-    std::uint64_t hash = place * 0x2545f4914f6cdd1dU;
-    for (int i = 0; i < States::words; ++i) hash = scramble(hash ^ state.set.words[i]);
+    std::uint64_t hash = place.bits * 0x2545f4914f6cdd1dU;
+    for (int i = 0; i < States::words; ++i)
+      hash += (set.words[i] ^ set.words[i] >> 29) * (scramble(i + 1) | 1);
+    hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15U;
     const Carved<Index> table = expansion.table.from(2 * siblings.begin);
     const Index size = 2 * siblings.size();
     for (auto at = static_cast<Index>((hash >> 32) * size >> 32);;
          at = at + 1 == size ? 0 : at + 1) {
       Index held = peek(table[at]);
       if (held < 0) {
-        level.states[child] = state;
+        State& own = level.states[child];
+        for (int i = 0; i < States::words; ++i) own.set.words[i] = set.words[i];
+        own.place = place;
+        own.paths = paths;
         if (!shared) {
           table[at] = child;
           return child;
@@ -216,12 +222,11 @@ struct ExpandStates {
         if (held < 0) return child;
       }
       State& other = level.states[held];
-      const auto set =
-          decltype(state.set)::of_words([&](int i) { return peek(other.set.words[i]); });
-      if (peek(other.place.at) != state.place.at || peek(other.place.guard) != state.place.guard ||
-          !(set == state.set))
-        continue;
-      shared ? atomic_add(other.paths, state.paths) : void(other.paths += state.paths);
+      std::uint64_t differences = peek(other.place.bits) ^ place.bits;
+      for (int i = 0; i < States::words; ++i)
+        differences |= peek(other.set.words[i]) ^ set.words[i];
+      if (differences != 0) continue;
+      shared ? atomic_add(other.paths, paths) : void(other.paths += paths);
       return held;
     }
   }

@@ -6,10 +6,17 @@
 
 namespace cycle_enum::detail {
 
-struct alignas(8) StatePlace {
-  Index at = 0;
+/// One word, because a CPU stalls if it writes two halves and reads them back as a whole.
+struct StatePlace {
+  std::uint64_t bits = 0;
+
+  StatePlace() = default;
+  KOKKOS_FUNCTION StatePlace(Index at, Index guard)
+      : bits(std::uint64_t{std::uint32_t(guard)} << 32 | std::uint32_t(at)) {}
+
+  [[nodiscard]] KOKKOS_FUNCTION Index at() const { return Index(bits); }
   /// With time order, as in WalkTables.
-  Index guard = 0;
+  [[nodiscard]] KOKKOS_FUNCTION Index guard() const { return Index(bits >> 32); }
 };
 
 template <int Words>
@@ -47,16 +54,16 @@ class PathStates {
   /// Takes way number `choice` as hop number `hop`.
   [[nodiscard]] KOKKOS_FUNCTION Successor<Words> next(StatePlace place, const Set& set,
                                                       Index choice, Index hop) const {
-    const Index tip = (out(place.at) & set).nth(choice);
+    const Index tip = (out(place.at()) & set).nth(choice);
     // Only the old tip's other successors and the new tip's predecessors have lost a way.
-    Successor<Words> state = arrive(tip, hop, set - Set::of(tip), out(place.at), in(tip));
+    Successor<Words> state = arrive(tip, hop, set - Set::of(tip), out(place.at()), in(tip));
     state.closings = tables_.closers->has(tip) ? 1 : 0;
     return state;
   }
 
   /// For credits: the arc of that way.
   [[nodiscard]] KOKKOS_FUNCTION Index arc(StatePlace place, const Set& set, Index choice) const {
-    return tables_.arc_between(place.at, (out(place.at) & set).nth(choice));
+    return tables_.arc_between(place.at(), (out(place.at()) & set).nth(choice));
   }
 
  private:
@@ -75,7 +82,7 @@ class PathStates {
     useful = reach(*tables_.closers, useful, lost_way_out, [&](Index v) { return in(v); });
     useful = peel(tip, useful, useful == unused ? lost_way_in | lost_way_out : useful);
     if (hop + useful.size() + 1 < task_.min_hops) return {};
-    return {useful, {tip}, 0, (out(tip) & useful).size()};
+    return {useful, {tip, 0}, 0, (out(tip) & useful).size()};
   }
 
   /// What `seeds` reach within `allowed`, given that it is everything once they reach `enough`.
@@ -134,13 +141,13 @@ class WalkStates {
     return {{}, {}, offsets[2] - offsets[1], offsets[1]};
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Successor<Words> next(StatePlace place, const Set& set,
-                                                      Index choice, Index hop) const {
-    const Index arc = place.at + choice;
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Successor<Words> next(StatePlace place, const Set& set,
+                                                                  Index choice, Index hop) const {
+    const Index arc = place.at() + choice;
     const auto step = tables_.steps[arc];
     const Index left = task_.max_hops - hop;
     if (step.hops > left || set.has(step.bit)) return {};
-    if (place.guard < 0 && !task_.follow.keeps_ratio(~place.guard, arcs_[arc].event)) return {};
+    if (place.guard() < 0 && !task_.follow.keeps_ratio(~place.guard(), arcs_[arc].event)) return {};
     if (left == 1 || step.next.size() == 0) return {{}, {}, step.closings, 0};
     return {(set | Set::of(step.bit)) & tables_.future[step.next.begin],
             {step.next.begin, tables_.guards.size() > 0 ? tables_.guards[arc] : 0},
@@ -149,7 +156,7 @@ class WalkStates {
   }
 
   static KOKKOS_FUNCTION Index arc(StatePlace place, const Set& /*set*/, Index choice) {
-    return place.at + choice;
+    return place.at() + choice;
   }
 
  private:

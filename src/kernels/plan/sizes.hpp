@@ -21,7 +21,8 @@ struct Pace {
   static constexpr double launch = by_machine<Exec>(5e-6, 25e-6);
   static constexpr double screened_start = by_machine<Exec>(30e-9, 20e-6);
   static constexpr double union_arc = by_machine<Exec>(7e-9, 3.6e-6);
-  static constexpr double joined_arc = by_machine<Exec>(5e-9, 2e-6);
+  static constexpr double joined_arc = by_machine<Exec>(8e-9, 4e-6);
+  static constexpr double summed_event = by_machine<Exec>(0.4e-9, 0.7e-6);
   static constexpr double search_step = by_machine<Exec>(7e-9, 0.9e-6);
   static constexpr double merged_state = by_machine<Exec>(40e-9, 40e-6);
   /// Of a graph that is built: its many launches, and each of its edges and events.
@@ -44,7 +45,9 @@ struct Settings {
   Settings(const Exec& exec, const Query& query)
       : scheduler(query.scheduler),
         tuning(query.tuning),
-        memory(query.memory_limit > 0 ? query.memory_limit : available_memory(exec) / 2) {}
+        memory(query.memory_limit > 0 ? query.memory_limit : Workspace::Use::limit()) {
+    if (memory == 0) memory = usual_memory_limit(exec);
+  }
 
   // The shares of the memory. Past the caps, more only takes longer to allocate.
   [[nodiscard]] std::size_t for_states() const { return memory / 2; }

@@ -4,6 +4,8 @@
 
 #include <cycle_enum/types.hpp>
 
+#include <array>
+
 namespace cycle_enum::detail::threshold {
 
 // What the solvers can take.
@@ -78,6 +80,36 @@ inline constexpr Index free_paths = 32;
 inline constexpr Index paths_per_vertex = 2;
 /// Rules prune a join and not a union. Case: flights-ratio-gap.
 inline constexpr Index paths_per_vertex_under_rules = 8;
+
+/// Finding the arcs that extend a path costs as much as reading so many. Case: flights-ratio-gap.
+inline constexpr Index steps_per_measure = 8;
+/// Under a longer bound and no rules, a join whose paths meet each other, or that is not over soon,
+/// will rarely finish. Cases: email-temporal-48h below, a day of generated payments above.
+inline constexpr Index short_joined_hops = 7;
+inline constexpr Index free_paths_of_long_join = 6;
+inline constexpr Index steps_of_long_join = 256;
+/// So few steps cost less than handing a start to running sums. Case: mathoverflow-1d-k5.
+inline constexpr Index free_steps = 24;
+
+// Running sums.
+
+/// Their effort for each event of a window, by the most hops from head to root.
+inline constexpr std::array<double, 6> summed_event_by_hops = {0, 0, 0, 0.7, 1, 3};
+/// A start that a join gives up costs its union this many times the steps that the join foresaw.
+/// Case: higgs-1d-k5 below, email-7d-k5 above.
+inline constexpr float union_per_joined_step = 12;
+/// The vertices that paths reach have this many times the mean degree. Cases: flights-1h-k4 and
+/// email-7d-k5 need it, higgs-1d-k5 no more.
+inline constexpr Index reached_per_mean_degree = 16;
+/// The sums of more vertices than this miss the cache, and take up to so many times as long. Case:
+/// higgs-1d-k5.
+inline constexpr float cached_summed_vertices = 4096;
+inline constexpr float most_cache_misses = 16;
+/// Numbering a stretch costs about as much as so many passes over it, so it serves several.
+inline constexpr Index passes_per_numbering = 2;
+inline constexpr Index passes_per_stretch = 16;
+/// A pass cannot pause, and its numbers have at most 128 bits.
+inline constexpr Index longest_summed_window = 1 << 22;
 
 // Reading a busy list.
 

@@ -29,6 +29,9 @@ struct EventMarks {
     return (peek(words[event / 32]) & bit) == 0 &&
            (Kokkos::atomic_fetch_or(&words[event / 32], bit) & bit) == 0;
   }
+  KOKKOS_FUNCTION void erase(Index event) const {
+    Kokkos::atomic_and(&words[event / 32], ~(1U << event % 32));
+  }
 };
 
 }  // namespace cycle_enum::detail

@@ -6,6 +6,12 @@
 
 namespace cycle_enum::detail {
 
+/// Of the events that return to the source of a start: the last in its window, and the one after.
+struct Returns {
+  Index last = no_event;
+  Index next = no_event;
+};
+
 struct TemporalRule : TimedRule {
   static constexpr bool ordered = true;
 
@@ -21,16 +27,23 @@ struct TemporalRule : TimedRule {
     return start_at(event, {follow.first_successor(event), window_end});
   }
 
-  /// The positions of the events that return to the source of `event`, after it and before `end`.
-  [[nodiscard]] KOKKOS_FUNCTION Span returns(Index event, Index end) const {
-    const Span in = after(event, backward, events.of(backward, events.sources[event]));
-    return {in.begin,
-            gallop(in, [&](Index at) { return events.entries[backward][at].event < end; })};
+  /// For a window that ends before `end`.
+  [[nodiscard]] KOKKOS_FUNCTION Returns returns(Index event, Index end) const {
+    const Span in = events.of(backward, events.sources[event]);
+    const Incidence* list = events.entries[backward];
+    const Index at = bisect(in, [&](Index i) { return list[i].event < end; });
+    if (at == in.begin || list[at - 1].event < event) return {};
+    return {list[at - 1].event, at < in.end ? list[at].event : no_event};
+  }
+  /// Whether a later event from the same vertex has these returns too.
+  [[nodiscard]] KOKKOS_FUNCTION bool shares(Returns returns, Index event) const {
+    return event < returns.last &&
+           (returns.next == no_event || !follow.in_window(event, returns.next));
   }
   /// The last return, which all events of a group share: so each cycle has one shard, grouped or
   /// not.
   [[nodiscard]] KOKKOS_FUNCTION Index shard_key(const TimedRule::Start& start) const {
-    return events.entries[backward][returns(start.id, start.window.end).end - 1].event;
+    return returns(start.id, start.window.end).last;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION ArcList list(const Start& start, int side, Vertex vertex,
@@ -63,14 +76,12 @@ struct GroupStarts {
     const EventLists& events = rule.events;
     const Vertex root = events.sources[event];
     if (rule.banned.has(root)) return {};
-    const auto arrival = [&](Index at) { return events.entries[backward][at].event; };
     const auto departure = [&](Index at) { return events.entries[forward][at].event; };
     if (rule.first_hops.words == nullptr) rule.prefetch_after(event, events.sources);
     const Index end = cursor = rule.follow.window_end(event, cursor);
-    const Span returns = rule.returns(event, end);
-    if (returns.size() == 0) return {};
-    const Index last = arrival(returns.end - 1);
-    const bool has_next = returns.end < events.of(backward, root).end;
+    const Returns returns = rule.returns(event, end);
+    const Index last = returns.last;
+    if (last == no_event) return {};
 
     const Span out = events.of(forward, root);
     const Span later = rule.after(event, forward, out);
@@ -78,10 +89,7 @@ struct GroupStarts {
          --at) {
       if (rule.first_hops.has(departure(at))) return {};
     }
-    const Index stop = gallop(later, [&](Index at) {
-      return departure(at) < last &&
-             !(has_next && rule.follow.in_window(departure(at), arrival(returns.end)));
-    });
+    const Index stop = gallop(later, [&](Index at) { return rule.shares(returns, departure(at)); });
     // A group of one is as quickly refused as a single event.
     const auto onward = [&] {
       return rule.after(event, forward, events.of(forward, events.targets[event]));

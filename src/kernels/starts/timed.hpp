@@ -14,13 +14,17 @@ struct TimedRule : RuleBase {
   };
 
   EventLists events;
+  Index edge_count;
   FollowRule follow;
   /// No path enters these.
   VertexSet banned = {};
 
   template <class Space>
   TimedRule(const Graph<Space>& graph, const FollowRule& follow_rule)
-      : RuleBase{graph.vertex_count(), graph.event_count()}, events(graph), follow(follow_rule) {}
+      : RuleBase{graph.vertex_count(), graph.event_count()},
+        events(graph),
+        edge_count(graph.edge_count()),
+        follow(follow_rule) {}
 
   [[nodiscard]] KOKKOS_FUNCTION Start start_at(Index event, Span window) const {
     return {{event, events.targets[event], events.sources[event]}, window};

@@ -12,7 +12,9 @@ namespace cycle_enum::detail {
 struct JoinedStarts {
   /// Those that have too many paths, and that it has not counted.
   EventMarks heavy;
-  /// Those, and the ones that have a cycle.
+  /// Those of them that running sums will count sooner than a union.
+  EventMarks busy;
+  /// The heavy ones, and those that have a cycle.
   EventMarks fruitful;
 };
 
@@ -20,9 +22,12 @@ struct JoinedStarts {
 struct JoinStatus {
   alignas(64) Index claimed = 0;
   alignas(64) Index heavy = 0;
+  Index busy = 0;
   /// Of all teams together, and of the one that took the most.
   std::int64_t steps = 0;
   std::int64_t most_steps = 0;
+  /// Those that it foresaw for the busy starts.
+  std::int64_t busy_steps = 0;
 };
 
 template <class Exec>
@@ -37,6 +42,7 @@ class Join {
 
  private:
   Buffer<std::byte, Exec> memory_{"cycle_enum::join::paths"};
+  Buffer<std::uint64_t, Exec> onward_{"cycle_enum::join::onward_arcs"};
 };
 
 }  // namespace cycle_enum::detail

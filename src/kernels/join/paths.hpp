@@ -5,8 +5,8 @@
 // This merges nothing, so it gives up once many paths end at the same vertices.
 #pragma once
 
-#include <cycle_enum/kernels/plan/thresholds.hpp>
-#include <cycle_enum/kernels/starts/timed.hpp>
+#include <cycle_enum/kernels/join/onward.hpp>
+#include <cycle_enum/kernels/plan/sum_pace.hpp>
 #include <cycle_enum/kernels/task.hpp>
 #include <cycle_enum/kernels/unions/frontier.hpp>
 
@@ -56,6 +56,8 @@ struct PathTable {
   /// The buckets that have been used, over all levels: about the vertices.
   Index vertices;
   Index gives_up;
+  /// For each side, the first event of the newest level in the order in which that side reads.
+  Kokkos::Array<Index, 2> nearest;
 };
 
 struct JoinLimits {
@@ -65,6 +67,7 @@ struct JoinLimits {
   Index capacity;
   /// The arcs that it may read, and the pairs of paths that it may compare.
   Index steps;
+  SumPace sums;
 };
 
 template <class Team, int Buckets>
@@ -76,13 +79,14 @@ class PathJoin {
   std::int64_t steps = 0;
 
   KOKKOS_FUNCTION PathJoin(const Team& team, const TimedRule& rule, const Task& task,
-                           const JoinLimits& limits, const PathSpace& space,
-                           PathTable<Buckets>& table)
+                           const JoinLimits& limits, const OnwardArcs& onward,
+                           const PathSpace& space, PathTable<Buckets>& table)
       : team_(team),
         rule_(rule),
         follow_(rule.follow),
         task_(task),
         limits_(limits),
+        onward_(onward),
         space_(space),
         table_(table) {
     team.for_each(2 * Buckets, [&](Index i) { table.buckets[i % 2][i / 2] = {}; });
@@ -92,13 +96,19 @@ class PathJoin {
   /// It `credits` them as it goes, so ask that only of a start that it is known to finish.
   KOKKOS_FUNCTION Index join(const TimedRule::Start& start, bool credits) {
     open(start, credits);
-    bool is_within_limits = true;
+    bool is_within_limits = foreseen() <= most_steps_;
     while (is_within_limits && hops() < task_.max_hops && ahead_.cost() > 0 && behind_.cost() > 0)
-      is_within_limits = ahead_.cost() <= behind_.cost() ? advance<forward>() : advance<backward>();
+      is_within_limits = cost(ahead_) <= cost(behind_) ? advance<forward>() : advance<backward>();
     forget<forward>();
     forget<backward>();
     steps += ahead_.spent + behind_.spent + compared_;
     return is_within_limits ? Kokkos::max(hops(), 1) : -1;
+  }
+
+  /// The steps that the start is thought to take at least.
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t foreseen() const {
+    return ahead_.spent + behind_.spent + Kokkos::min(ahead_.next_cost(), behind_.next_cost()) +
+           second_level_;
   }
 
  private:
@@ -114,6 +124,11 @@ class PathJoin {
   KOKKOS_FUNCTION End& end() {
     return S == forward ? ahead_ : behind_;
   }
+  static KOKKOS_FUNCTION Index cost(const End& side) {
+    return side.spent + (side.volume == Side::unmeasured
+                             ? side.frontier * threshold::steps_per_measure
+                             : side.volume);
+  }
   [[nodiscard]] KOKKOS_FUNCTION Index hops() const { return ahead_.depth + behind_.depth; }
   [[nodiscard]] KOKKOS_FUNCTION Bucket& bucket(int side, Vertex vertex) const {
     return table_.buckets[side][std::uint32_t(vertex) * 0x9e3779b1U / (0xffffffffU / Buckets + 1)];
@@ -128,6 +143,9 @@ class PathJoin {
     start_ = start;
     credits_ = credits;
     compared_ = 0;
+    window_ = start.window;
+    second_level_ = 0;
+    most_steps_ = limits_.steps;
     ahead_ = {{}, forward, {}};
     behind_ = {{}, backward, {}};
     cycles[1] = 0;
@@ -142,6 +160,23 @@ class PathJoin {
     });
     ahead_.volume = measure<forward>();
     if (ahead_.volume >= threshold::fewest_repeats) skip_replies();
+    // A cycle leaves the head with an event of its list, and ends with one of the root's.
+    if (ahead_.volume == 0) return;
+    window_.begin =
+        rule_.events.entries[forward][space_.slices[forward].list.positions.begin].event;
+    behind_.volume = measure<backward>();
+    const Span returns = space_.slices[backward].list.positions;
+    if (behind_.volume > 0)
+      window_.end =
+          rule_.events.entries[backward][returns.end + behind_.skipped.size() - 1].event + 1;
+    if (!limits_.sums.is_able() || credits) return;
+    const Index window = window_.end - start.id;
+    const float sums = limits_.sums.steps(window);
+    most_steps_ = Index(Kokkos::min(float(most_steps_), sums + threshold::free_steps));
+    const std::int64_t degree =
+        threshold::reached_per_mean_degree * std::int64_t{window} / rule_.vertex_count;
+    const auto [fewer, more] = Kokkos::minmax({ahead_.volume, behind_.volume});
+    if (task_.max_hops > 2) second_level_ = fewer * Kokkos::min<std::int64_t>(more, degree);
   }
 
   /// Were all replies read, a busy pair of vertices would cost the square of its events. Unless
@@ -194,26 +229,15 @@ class PathJoin {
                                                                Ratio in_reach) const {
     const PartialPath path = space_.paths[slot];
     const Incidence* list = rule_.events.entries[S];
-    Span span = rule_.events.of(S, path.vertex);
-    const auto from = [&](Index event) {
-      return bisect_wide(span, [&](Index at) { return list[at].event < event; });
-    };
-    const auto until = [&](const auto& holds) {
-      return gallop(span, [&](Index at) {
-        return list[at].event < start_.window.end && holds(list[at].event);
-      });
-    };
-    if (S == forward) {
-      span.begin = from(path.event + 1);
-      span.begin = until([&](Index event) { return !follow_.precedes(path.event, event); });
-      span.end = until([&](Index event) { return !follow_.is_too_late(path.event, event); });
+    Span span;
+    if (S == backward && path.event == no_event) {
+      span = rule_.events.within(S, path.vertex, window_);
+    } else if (span = onward_.template of<S>(rule_, path.event, path.vertex); S == forward) {
+      span.end = count_off(span, [&](Index at) { return list[at].event < window_.end; });
     } else {
-      span.begin = from(start_.window.begin);
-      if (path.event != no_event && follow_.has_gap())
-        span.begin = until([&](Index event) { return follow_.is_too_late(event, path.event); });
-      span.end = until([&](Index event) {
-        return path.event == no_event || follow_.precedes(event, path.event);
-      });
+      span.begin = span.end - count_off({0, span.size()}, [&](Index back) {
+                     return list[span.end - 1 - back].event >= window_.begin;
+                   });
     }
     const Index skipped = own.depth == 0 ? own.skipped.size() : 0;
     if (follow_.has_ratio() && path.event != no_event) {
@@ -259,11 +283,12 @@ class PathJoin {
       own.volume = measure<S>();
       return true;
     }
-    const Index steps_left = limits_.steps - ahead_.spent - behind_.spent - own.volume;
+    const Index steps_left = most_steps_ - ahead_.spent - behind_.spent - own.volume;
     if (steps_left < 0 || hops() == most_hops) return false;
     const bool is_last = hops() + 1 == task_.max_hops;
     const Index first = team_.read(table_.paths);
     if (hops() > 0) cycles[hops() + 1] = 0;
+    if (team_.leads()) table_.nearest[S] = S == forward ? -infinite : 0;
     forget<S>();
     is_last ? expand<S, true>(steps_left) : expand<S, false>(steps_left);
     team_.sync();
@@ -271,6 +296,10 @@ class PathJoin {
             own.spent + own.volume},
            first,
            {}};
+    // Whatever the other side still reads lies beyond one of these paths.
+    if (own.frontier > 0)
+      (S == forward ? window_.begin : window_.end) =
+          S == forward ? 1 - table_.nearest[S] : table_.nearest[S];
     return team_.read(table_.gives_up) == 0;
   }
 
@@ -290,7 +319,9 @@ class PathJoin {
                                 : rule_.events.entries[S][position];
     };
     const auto passes = [&](const PathSlice& slice, Incidence arc) -> bool {
-      const std::uint32_t wanted = IsLast ? bucket(1 - S, arc.neighbor).amounts : ~0U;
+      const bool is_of_use = S == forward ? arc.event < window_.end : arc.event >= window_.begin;
+      const std::uint32_t wanted =
+          (IsLast ? bucket(1 - S, arc.neighbor).amounts : ~0U) & -std::uint32_t{is_of_use};
       if (amounts == nullptr) return wanted != 0;
       const double amount = amounts[arc.event];
       return (amount >= slice.least) & (amount <= slice.most) & (wanted >> class_of(amount) % 32);
@@ -349,8 +380,8 @@ class PathJoin {
     Bucket& own = bucket(S, arc.neighbor);
     const Index next = team_.exchange(own.first_plus_one, slot + 1);
     space_.paths[slot] = {arc.event, arc.neighbor, from, next};
+    team_.raise(table_.nearest[S], S == forward ? -arc.event : arc.event);
     if (next == 0) team_.add(table_.vertices, 1);
-    rule_.prefetch(S, arc.neighbor, 0);
     std::uint32_t classes = ~0U;
     if (follow_.has_ratio()) {
       const auto [least, largest] = next_to<S>(follow_.amounts[arc.event]);
@@ -380,9 +411,15 @@ class PathJoin {
   const FollowRule& follow_;
   const Task& task_;
   const JoinLimits& limits_;
+  const OnwardArcs& onward_;
   PathSpace space_;
   PathTable<Buckets>& table_;
   TimedRule::Start start_ = {};
+  /// The events that are still of use.
+  Span window_;
+  Index most_steps_ = 0;
+  /// A guess at the arcs of the second level, where running sums are a choice.
+  std::int64_t second_level_ = 0;
   End ahead_ = {};
   End behind_ = {};
   bool credits_ = false;

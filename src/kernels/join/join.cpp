@@ -1,6 +1,6 @@
-#include <cycle_enum/kernels/direct/join.hpp>
+#include <cycle_enum/kernels/join/join.hpp>
 
-#include <cycle_enum/kernels/direct/paths.hpp>
+#include <cycle_enum/kernels/join/paths.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 
 namespace cycle_enum::detail {
@@ -16,6 +16,7 @@ struct JoinPaths {
   TimedRule rule;
   Task task;
   JoinLimits limits;
+  OnwardArcs onward;
   Carved<TimedRule::Start> starts;
   JoinedStarts verdicts;
   /// A team claims no more starts after so many steps.
@@ -27,12 +28,14 @@ struct JoinPaths {
 
   KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
     const Team<Exec> team(member);
-    Joiner joiner(team, rule, task, limits,
+    Joiner joiner(team, rule, task, limits, onward,
                   lay_out<PathSpace>(memory + team.id() * bytes_each, limits.capacity),
                   team.template shared<PathTable<buckets>>());
     Kokkos::Array<std::uint64_t, Joiner::most_hops + 1> cycles = {};
     const auto count = static_cast<Index>(starts.size());
     Index heavy = 0;
+    Index busy = 0;
+    std::int64_t busy_steps = 0;
     for (;;) {
       const Index first = team.agree([&] {
         return joiner.steps > most_steps ? count
@@ -41,15 +44,33 @@ struct JoinPaths {
       if (first >= count) break;
       for (Index i = first; i < Kokkos::min(first + per_claim, count); ++i) {
         if (Team<Exec>::alone) prefetch_ends(rule, starts.from(i));
-        heavy += solve(team, joiner, starts[i], cycles) ? 0 : 1;
+        if (solve(team, joiner, starts[i], cycles)) continue;
+        ++heavy;
+        if (!team.leads() || !set_aside(starts[i], joiner.foreseen())) continue;
+        ++busy;
+        busy_steps += Kokkos::min<std::int64_t>(joiner.foreseen(), infinite);
       }
     }
     for (Index hops = 1; hops <= Joiner::most_hops && task.detail == Detail::totals; ++hops)
       bins.add(team.id(), hops, {cycles[hops]});
     if (!team.leads() || joiner.steps + heavy == 0) return;
     Kokkos::atomic_add(&status->heavy, heavy);
+    Kokkos::atomic_add(&status->busy, busy);
+    Kokkos::atomic_add(&status->busy_steps, busy_steps);
     Kokkos::atomic_add(&status->steps, joiner.steps);
     Kokkos::atomic_max(&status->most_steps, joiner.steps);
+  }
+
+  /// Marks a heavy start. True if it is busy too.
+  [[nodiscard]] KOKKOS_FUNCTION bool set_aside(const TimedRule::Start& start,
+                                               std::int64_t steps) const {
+    verdicts.heavy.insert(start.id);
+    verdicts.fruitful.insert(start.id);
+    if (!limits.sums.is_able() ||
+        limits.sums.steps(start.window.size()) > threshold::union_per_joined_step * float(steps))
+      return false;
+    verdicts.busy.insert(start.id);
+    return true;
   }
 
   /// False if the start is heavy.
@@ -65,24 +86,27 @@ struct JoinPaths {
         cycles[hops] += joiner.cycles[hops];
         found += joiner.cycles[hops];
       }
-      if (most_hops < 0 && team.leads()) verdicts.heavy.insert(start.id);
-      if (most_hops < 0 ? team.leads() : found > 0) verdicts.fruitful.insert(start.id);
+      if (found > 0) verdicts.fruitful.insert(start.id);
       if (task.detail != Detail::credits || team.total(found) == 0) return most_hops >= 0;
     }
   }
 };
 
-JoinLimits limits_for(const Task& task, const Settings& settings, int teams) {
+JoinLimits limits_for(const Task& task, const SumPace& sums, const Settings& settings, int teams) {
   const std::size_t affordable = settings.for_teams() / teams / bytes_of<PathSpace>(1);
   const int wanted = settings.tuning.table_size;
   const auto capacity = Index(
       std::clamp<std::size_t>(wanted > 0 ? wanted : affordable, 2, threshold::most_joined_paths));
   if (task.solver == Solver::closing)
-    return {capacity, 0, capacity, 16 * threshold::most_joined_steps};
-  return {threshold::free_paths,
-          task.follow.has_rules() ? threshold::paths_per_vertex_under_rules
-                                  : threshold::paths_per_vertex,
-          capacity, threshold::most_joined_steps};
+    return {capacity, 0, capacity, 16 * threshold::most_joined_steps, sums};
+  if (task.solver == Solver::running_sums && sums.is_able()) return {0, 0, capacity, -1, sums};
+  if (task.follow.has_rules())
+    return {threshold::free_paths, threshold::paths_per_vertex_under_rules, capacity,
+            threshold::most_joined_steps, sums};
+  if (task.max_hops > threshold::short_joined_hops)
+    return {threshold::free_paths_of_long_join, 1, capacity, threshold::steps_of_long_join, sums};
+  return {threshold::free_paths, threshold::paths_per_vertex, capacity,
+          threshold::most_joined_steps, sums};
 }
 
 }  // namespace
@@ -96,15 +120,19 @@ JoinStatus Join<Exec>::solve(const Run<Exec>& run, const TimedRule& rule,
   const auto count = static_cast<Index>(starts.size());
   const int team_size = team_size_for(exec, run.settings.tuning.team_size, warp_size);
   const int teams = std::min(run.settings.teams(exec, team_size), count / Kernel::per_claim + 1);
-  const JoinLimits limits = limits_for(run.task, run.settings, run.settings.teams(exec, team_size));
+  const JoinLimits limits = limits_for(run.task, {exec, run.task, rule.vertex_count}, run.settings,
+                                       run.settings.teams(exec, team_size));
   const std::size_t bytes = own_lines(bytes_of<PathSpace>(limits.capacity));
   std::byte* memory = memory_.reserve(exec, sizeof(JoinStatus) + teams * bytes);
   auto* counters = reinterpret_cast<JoinStatus*>(memory);
+  const Index slots = OnwardArcs::slots_for(rule.arc_count);
+  zero_fill(exec, onward_.reserve(exec, 2 * slots), 2 * slots);
   const int steps = run.settings.tuning.round_steps;
   const Kernel kernel{
       rule,
       run.task,
       limits,
+      {onward_.data(), slots},
       starts,
       verdicts,
       steps > 0 ? steps : team_size * run.meter.steps_per_launch(Pace<Exec>::joined_arc),

@@ -1,0 +1,352 @@
+// Running sums: one pass over the events of a window, in time order, counts the paths from a head
+// that end with each event, by their hops. Bunches that lie close together read the same events, so
+// each is a lane of one pass.
+//
+// The paths of n + 1 hops that end with an event u -> v are those of n hops that have arrived at u,
+// less those that hold v. No path goes on from the head or the root, so up to five hops, of which
+// the last ends at the root, v can only be
+//   - the vertex before u. Each edge has the sums of the paths that end with it, so those of the
+//     edge v -> u are taken away.
+//   - the first vertex of a path head -> v -> w -> u. An event w -> u adds the sum of v -> w to a
+//     third sum of u -> v, for each triangle that it lies on.
+//
+// A pass backward from the root is the mirror image. The cycles through an event are the paths that
+// end with it times those that begin with it.
+#pragma once
+
+#include <cycle_enum/kernels/starts/bunches.hpp>
+#include <cycle_enum/kernels/sums/stretch.hpp>
+#include <cycle_enum/parallel/lanes.hpp>
+
+namespace cycle_enum::detail {
+
+/// What a pass keeps, in rows. A row has a number for each lane.
+struct PassRows {
+  /// For each vertex, the paths that have arrived there, by hops.
+  std::int64_t vertices;
+  /// For each edge, those of two hops and, with triangles, of three hops and those that it closes
+  /// a triangle on.
+  std::int64_t edges;
+  /// For each side: a Replay's sums, and the paths that end with each event.
+  Kokkos::Array<std::int64_t, 2> replays;
+  Kokkos::Array<std::int64_t, 2> histories;
+  std::int64_t total;
+
+  static constexpr Index hops_with_triangles = 5;
+  static constexpr KOKKOS_FUNCTION Index per_edge(Index hops) {
+    return hops == hops_with_triangles ? 3 : hops == 4 ? 1 : 0;
+  }
+
+  KOKKOS_FUNCTION PassRows(const StretchSizes& sizes, Index hops, bool has_gap, bool credits) {
+    std::int64_t used = 0;
+    const auto take = [&](std::int64_t count, Index each) {
+      return (used += count * each) - count * each;
+    };
+    const bool has_triangles = hops == hops_with_triangles;
+    vertices = take(sizes.vertices, hops - 1);
+    edges = take(sizes.edges, per_edge(hops));
+    replays = {take(sizes.edges, has_triangles && (has_gap || credits) ? 1 : 0),
+               take(sizes.edges, has_triangles && has_gap && credits ? 1 : 0)};
+    histories = {take(sizes.history, hops), take(sizes.history, credits ? hops : 0)};
+    total = used;
+  }
+};
+
+/// A warp's threads, or a few of a CPU's vectors.
+inline constexpr int lanes_of_pass = 32;
+template <class Team>
+inline constexpr int lanes_per_thread = Team::alone ? lanes_of_pass : 1;
+
+/// Counts paths of up to `Hops` hops in unsigned `Number`s.
+template <class Team, class Number, int Hops>
+class Pass {
+ public:
+  using Row = Lanes<Number, lanes_per_thread<Team>>;
+  /// By hops, less one.
+  using Paths = Kokkos::Array<Row, Hops>;
+
+  /// The events that it reads.
+  Span events;
+
+  /// A bunch that is done already is an empty lane. With `credits`, the history holds all events.
+  KOKKOS_FUNCTION Pass(const Team& team, const FollowRule& follow, const Stretch<Team>& stretch,
+                       Carved<Bunch> bunches, Span span, Carved<Row> memory, const PassRows& rows,
+                       bool credits)
+      : events(span),
+        team_(team),
+        follow_(follow),
+        stretch_(stretch),
+        memory_(memory),
+        rows_(rows),
+        keeps_history_(credits || follow.has_gap()) {
+    const auto lanes_of = [&](const auto& value_of) {
+      return Row::of([&](int lane) {
+        const std::size_t i = team.rank() * lanes_per_thread<Team> + lane;
+        return Number(i < bunches.size() && bunches[i].id >= 0 ? value_of(bunches[i]) : 0);
+      });
+    };
+    ends_ = {lanes_of([&](const Bunch& bunch) { return stretch[bunch.id].ends[backward]; }),
+             lanes_of([&](const Bunch& bunch) { return stretch[bunch.id].ends[forward]; })};
+    edge_ = lanes_of([&](const Bunch& bunch) { return stretch[bunch.id].edge; });
+    first_ = lanes_of([](const Bunch& bunch) { return bunch.id; });
+    after_last_ = lanes_of([](const Bunch& bunch) { return bunch.last + 1; });
+    window_end_ = lanes_of([](const Bunch& bunch) { return bunch.window.end; });
+  }
+
+  /// Finds each lane's cycles. False if a Number may have been too small for them.
+  KOKKOS_FUNCTION bool count(Paths& cycles) {
+    // No sum exceeds the total of all paths. One event multiplies that by less than 8.
+    Row total = {};
+    Row bits = {};
+    Paths found = {};
+    run<forward>([&](Index event, Step step, const Paths& paths) {
+      const Row closes = closing(event, step);
+      for (int i = 0; i < Hops; ++i) {
+        found[i] = found[i] + (paths[i] & closes);
+        total = total + paths[i];
+      }
+      bits = bits | total;
+    });
+    cycles = found;
+    std::uint64_t overflows = 0;
+    for (int lane = 0; lane < lanes_per_thread<Team>; ++lane)
+      overflows += std::uint64_t(bits[lane] >> (8 * sizeof(Number) - 3));
+    return team_.total(overflows) == 0;
+  }
+
+  /// After `count`: puts in place of each event's history the cycles that it closes.
+  KOKKOS_FUNCTION void credit_last_hops() {
+    for (Index event = events.begin; event < events.end; ++event) {
+      const Row closes = closing(event, stretch_[event]);
+      for (int i = 0; i < Hops; ++i)
+        history<forward>(event, i) = history<forward>(event, i) & closes;
+    }
+  }
+
+  /// Likewise, the cycles that it lies on. None of these passes what `count` found, so it does not
+  /// matter if their terms do.
+  KOKKOS_FUNCTION void credit_all_hops() {
+    Replay<forward> before{};
+    if constexpr (has_triangles) clear(rows_.replays[forward], stretch_.sizes().edges);
+    run<backward>([&](Index event, Step step, const Paths& behind) {
+      Paths cycles;
+      const Row starts = starting(event, step);
+      for (int hops = 0; hops < Hops; ++hops) {
+        cycles[hops] = arrived_[hops] & starts;
+        for (int i = 0; i <= hops; ++i)
+          cycles[hops] = cycles[hops] + history<forward>(event, i) * behind[hops - i];
+      }
+      if constexpr (has_triangles) {
+        // The two paths of the middle hop may share their far vertex.
+        before.seek(*this, event);
+        const Carved<Triangle> triangles = stretch_.triangles_on(step.edge);
+        for (std::size_t i = 0; i < triangles.size(); ++i) {
+          cycles[Hops - 1] = cycles[Hops - 1] - before.two_hops(*this, triangles[i][forward]) *
+                                                    at_edge(triangles[i][backward], two_hops);
+        }
+      }
+      for (int i = 0; i < Hops; ++i) history<forward>(event, i) = cycles[i];
+    });
+  }
+
+  /// After either, and a barrier: an event's cycles in all lanes, by their hops less two.
+  [[nodiscard]] KOKKOS_FUNCTION Count credit_of(Index event, int hops) const {
+    const std::int64_t row =
+        rows_.histories[forward] + std::int64_t(event - events.begin) * Hops + hops;
+    std::conditional_t<sizeof(Number) < 8, std::uint64_t, Count> sum = 0;
+    for (int rank = 0; rank < team_.size(); ++rank) {
+      const Row& cycles = memory_[row * team_.size() + rank];
+      for (int lane = 0; lane < lanes_per_thread<Team>; ++lane) sum += cycles[lane];
+    }
+    return sum;
+  }
+
+ private:
+  static constexpr bool has_triangles = Hops == PassRows::hops_with_triangles;
+  /// An edge's rows.
+  enum : int { two_hops, three_hops, looped };
+
+  /// The sums of two hops that an event saw in a pass, made again from its history.
+  template <int S>
+  struct Replay {
+    /// The events that are in the sums.
+    Span held = {-1, -1};
+
+    [[nodiscard]] static KOKKOS_FUNCTION Row& two_hops(const Pass& pass, Index edge) {
+      return pass.row(pass.rows_.replays[S] + edge);
+    }
+
+    KOKKOS_FUNCTION void seek(const Pass& pass, Index event) {
+      const Span wanted = pass.follow_.template neighbors<1 - S>(event, pass.events);
+      const auto add = [&](Index other, bool takes_out) {
+        const Step step = pass.stretch_[other];
+        const Row paths = pass.template history<S>(other, 1) & pass.template goes_on<S>(step);
+        two_hops(pass, step.edge).add(takes_out ? -paths : paths);
+      };
+      if (held.begin < 0) held = {wanted.begin, wanted.begin};
+      while (held.begin > wanted.begin) add(--held.begin, false);
+      while (held.end < wanted.end) add(held.end++, false);
+      while (held.begin < wanted.begin) add(held.begin++, true);
+      while (held.end > wanted.end) add(--held.end, true);
+    }
+  };
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& row(std::int64_t index) const {
+    return memory_[index * team_.size() + team_.rank()];
+  }
+  KOKKOS_FUNCTION void clear(std::int64_t first, std::int64_t count) const {
+    for (std::int64_t i = 0; i < count; ++i) row(first + i) = {};
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& at_vertex(Index vertex, int hops) const {
+    return row(rows_.vertices + vertex * (Hops - 1) + hops);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& at_edge(Index edge, int which) const {
+    return row(rows_.edges + edge * PassRows::per_edge(Hops) + which);
+  }
+  /// Unless it keeps all, the history has only the events of one run that wait.
+  template <int S>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& history(Index event, int hops) const {
+    const Index place = keeps_history_ ? event - events.begin : event - run_begin_;
+    return row(rows_.histories[S] + std::int64_t{place} * Hops + hops);
+  }
+
+  // The lanes for which an event is something.
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row starting(Index event, Step step) const {
+    return edge_.is(step.edge) & after_last_.exceeds(event) & ~first_.exceeds(event);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row closing(Index event, Step step) const {
+    return ends_[backward].is(step.ends[backward]) & window_end_.exceeds(event);
+  }
+  template <int S>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row goes_on(Step step) const {
+    return ~(ends_[forward].is(step.ends[1 - S]) | ends_[backward].is(step.ends[1 - S]));
+  }
+
+  /// The paths that end with an event. The longest are wanted only at the other end.
+  template <int S>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Paths read(Index event, Step step) const {
+    const Index from = step.ends[S];
+    Paths paths;
+    paths[0] = S == forward ? started_ & ends_[forward].is(from) : -closing(event, step);
+    for (int i = 1; i < Hops - 1; ++i) paths[i] = at_vertex(from, i - 1);
+    paths[Hops - 1] = at_vertex(from, Hops - 2).where(ends_[1 - S].is(step.ends[1 - S]));
+    if constexpr (Hops >= 4) paths[2] = paths[2] - at_edge(step.reverse(), two_hops);
+    if constexpr (has_triangles)
+      paths[3] = paths[3] - at_edge(step.reverse(), three_hops) - at_edge(step.edge, looped);
+    return paths;
+  }
+
+  /// Lets later events see the paths that end with this one or, with `Sign` -1, no longer.
+  template <int S, int Sign>
+  KOKKOS_FORCEINLINE_FUNCTION void commit(Index event, Step step, const Paths& paths) {
+    const auto with_sign = [](const Row& lanes) { return Sign > 0 ? lanes : -lanes; };
+    const Index to = step.ends[1 - S];
+    if constexpr (S == forward) {
+      started_ = started_ - with_sign(starting(event, step));
+    } else {
+      const Row arrives = ends_[forward].is(to);
+      for (int i = 0; i < Hops; ++i) arrived_[i] = arrived_[i] + with_sign(paths[i] & arrives);
+    }
+    const Row inner = goes_on<S>(step);
+    for (int i = 0; i < Hops - 1; ++i) {
+      const Row more = with_sign(paths[i] & inner);
+      at_vertex(to, i).add(more);
+      if (i >= 1 && i < Hops - 2) at_edge(step.edge, i == 1 ? two_hops : three_hops).add(more);
+    }
+  }
+
+  /// Hands the sum of the edge before this one, in each triangle, to the edge after it.
+  template <int S, class SumOf>
+  KOKKOS_FORCEINLINE_FUNCTION void turn(Step step, const SumOf& sum_of) const {
+    if constexpr (has_triangles) {
+      // A GPU waits for several loads as long as for one.
+      constexpr std::size_t together = Team::alone ? 1 : 8;
+      const Carved<Triangle> triangles = stretch_.triangles_on(step.edge);
+      const Row inner = goes_on<S>(step);
+      for (std::size_t first = 0; first < triangles.size(); first += together) {
+        Kokkos::Array<Row, together> sums;
+        for (std::size_t i = 0; i < together; ++i)
+          sums[i] = first + i < triangles.size() ? sum_of(triangles[first + i][S]) & inner : Row{};
+        for (std::size_t i = 0; i < together; ++i) {
+          if (first + i < triangles.size())
+            at_edge(triangles[first + i][1 - S], looped).add(sums[i]);
+        }
+      }
+    }
+  }
+
+  template <int S>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Paths recall(Index event) const {
+    Paths paths;
+    for (int i = 0; i < Hops; ++i) paths[i] = history<S>(event, i);
+    return paths;
+  }
+
+  /// Calls `visit(event, step, paths)` for each event, in direction S.
+  template <int S, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void run(const Visit& visit) {
+    constexpr Index onward = S == forward ? 1 : -1;
+    const auto [vertices, edges, triangles, longest_run] = stretch_.sizes();
+    clear(rows_.vertices, std::int64_t{vertices} * (Hops - 1));
+    clear(rows_.edges, std::int64_t{edges} * PassRows::per_edge(Hops));
+    if (has_triangles && follow_.has_gap()) clear(rows_.replays[S], edges);
+    const auto present = [&](Index edge) { return at_edge(edge, two_hops); };
+    Replay<S> past{};
+    Index oldest = S == forward ? events.begin : events.end - 1;
+    const Index stop = oldest + onward * events.size();
+    Index run = run_begin_ = oldest;
+    bool some_wait = false;
+    for (Index event = oldest; event != stop; event += onward) {
+      for (; S == forward ? follow_.is_too_late(oldest, event) : follow_.is_too_late(event, oldest);
+           oldest += onward) {
+        if constexpr (has_triangles) past.seek(*this, oldest);
+        turn<S>(stretch_[oldest], [&](Index edge) { return -past.two_hops(*this, edge); });
+        commit<S, -1>(oldest, stretch_[oldest], recall<S>(oldest));
+      }
+      const Step step = stretch_[event];
+      const Paths paths = read<S>(event, step);
+      visit(event, step, paths);
+      if (step.waits(S) || (keeps_history_ && (S == forward || follow_.has_gap()))) {
+        for (int i = 0; i < Hops; ++i) history<S>(event, i) = paths[i];
+      }
+      some_wait |= step.waits(S);
+      if (!step.waits(S)) {
+        turn<S>(step, present);
+        commit<S, 1>(event, step, paths);
+      }
+      if (!step.ends_run(S)) continue;
+      // Triangles first, so that they see no event of this run.
+      for (Index e = run; has_triangles && some_wait && e != event + onward; e += onward) {
+        if (stretch_[e].waits(S)) turn<S>(stretch_[e], present);
+      }
+      for (Index e = run; some_wait && e != event + onward; e += onward) {
+        if (stretch_[e].waits(S)) commit<S, 1>(e, stretch_[e], recall<S>(e));
+      }
+      run = run_begin_ = event + onward;
+      some_wait = false;
+    }
+  }
+
+  const Team& team_;
+  const FollowRule& follow_;
+  const Stretch<Team>& stretch_;
+  Carved<Row> memory_;
+  PassRows rows_;
+  bool keeps_history_;
+  Index run_begin_ = 0;
+
+  // Of each lane's bunch.
+  /// The head and the root.
+  Kokkos::Array<Row, 2> ends_;
+  Row edge_;
+  Row first_;
+  Row after_last_;
+  Row window_end_;
+  /// Forward: its events that a hop can follow now.
+  Row started_ = {};
+  /// Backward: the paths from the head that can follow an event now.
+  Paths arrived_ = {};
+};
+
+}  // namespace cycle_enum::detail

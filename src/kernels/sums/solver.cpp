@@ -1,0 +1,119 @@
+#include <cycle_enum/kernels/sums/solver.hpp>
+
+#include <cycle_enum/kernels/sums/kernel.hpp>
+#include <cycle_enum/parallel/instantiate.hpp>
+
+namespace cycle_enum::detail {
+namespace {
+
+struct LongestWindow {
+  Carved<Bunch> bunches;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, Index& longest) const {
+    longest = Kokkos::max(longest, bunches[i].window.size());
+  }
+};
+
+/// Calls `body` with the kernel for so many hops and numbers of so many bits.
+template <class Exec, class Body>
+void with_kernel(const SumJob<Exec>& job, int bits, const Body& body) {
+  const auto with_number = [&]<class Number>(Number /*zero*/) {
+    if (job.room.hops == 3) body(SumPaths<Exec, Number, 3>{job});
+    if (job.room.hops == 4) body(SumPaths<Exec, Number, 4>{job});
+    if (job.room.hops == 5) body(SumPaths<Exec, Number, 5>{job});
+  };
+  if (bits == 32) with_number(std::uint32_t{});
+  if (bits == 64) with_number(std::uint64_t{});
+  if (bits == 128) with_number(Count{});
+}
+
+/// With some to spare, since the next stretch may be a little larger.
+void make_room(SumRoom& room, const StretchSizes& wanted) {
+  const auto grow = [](Index& size, Index least, Index most) {
+    if (least > size) size = std::min(least + least / 2, most);
+  };
+  grow(room.sizes.vertices, wanted.vertices, room.graph.vertices + 1);
+  grow(room.sizes.edges, wanted.edges, room.graph.edges + 1);
+  grow(room.sizes.triangles, wanted.triangles, infinite);
+  grow(room.sizes.history, wanted.history, room.events);
+}
+
+}  // namespace
+
+/// A launch takes as long as its longest pass, however many teams are idle.
+template <class Exec>
+Index RunningSums<Exec>::longest_window(const Exec& exec, const Task& task, const TimedRule& rule,
+                                        const BusyStarts& busy) {
+  if (busy.count == 0) return 0;
+  const SumPace pace(exec, task, rule.vertex_count);
+  const double by_unions =
+      busy.steps * threshold::union_per_joined_step / resident_teams(exec, warp_size);
+  return bisect({0, threshold::longest_summed_window},
+                [&](Index events) { return lanes_of_pass * pace.steps(events) <= by_unions; });
+}
+
+template <class Exec>
+SummedStarts RunningSums<Exec>::solve(const Run<Exec>& run, const TimedRule& rule,
+                                      Carved<Bunch> bunches, const BusyStarts& busy,
+                                      EventMarks unsolved, double share_of_one) {
+  const Exec& exec = run.exec;
+  const auto count = static_cast<Index>(bunches.size());
+  Index longest = 0;
+  Kokkos::parallel_reduce("cycle_enum::longest_window", indices_below(exec, count),
+                          LongestWindow{bunches}, Kokkos::Max<Index>(longest));
+  const SumPace pace(exec, run.task, rule.vertex_count);
+  const int team_size = team_size_for(exec, run.settings.tuning.team_size, warp_size);
+  const Index lanes = lanes_per_thread<Team<Exec>> * team_size;
+  const int most_teams = std::min(run.settings.teams(exec, team_size), (count - 1) / lanes + 1);
+  const double pass_effort = pace.effort() * lanes_per_thread<Team<Exec>>;
+  const int steps = run.settings.tuning.round_steps;
+  const std::int64_t most_events = steps > 0 ? steps : run.meter.steps_per_launch(pass_effort);
+  const auto passes = std::min<std::int64_t>(
+      {threshold::passes_per_stretch, count / lanes / most_teams / 8, most_events / longest});
+
+  SumJob<Exec> job{rule, run.task, bunches, unsolved, pace, {}};
+  job.per_claim = lanes * Index(std::max<std::int64_t>(passes, 1));
+  job.most_events = most_events;
+  job.steps_by_union = float(busy.steps / busy.count) * threshold::union_per_joined_step;
+  job.room = {.events = std::min(longest + longest / 2 + job.per_claim, rule.arc_count),
+              .sizes = {},
+              .graph = {rule.vertex_count, rule.edge_count},
+              .hops = SumPace::hops(run.task, rule.vertex_count),
+              .has_gap = run.task.follow.has_gap(),
+              .credits = run.task.detail == Detail::credits};
+  make_room(job.room, {longest / 8 + 64, longest / 2 + 64, 0, 64});
+  if (!job.room.credits) job.bins = run.collector.open(most_teams, job.room.hops).bins;
+  job.status = reinterpret_cast<SumStatus*>(status_.reserve(exec, sizeof(SumStatus)));
+
+  const double done_before = run.meter.solved;
+  SumStatus status;
+  for (int bits = 32, teams = 1; status.claimed < count && teams > 0 && run.meter.goes_on();) {
+    teams = 0;
+    with_kernel(job, bits, [&]<class Kernel>(Kernel kernel) {
+      kernel.bytes_each = own_lines(bytes_of<typename Kernel::Space>(job.room, team_size));
+      teams = int(std::min<std::size_t>(most_teams, run.settings.for_states() / kernel.bytes_each));
+      if (teams == 0) return;
+      kernel.memory = memory_.reserve(exec, teams * kernel.bytes_each);
+      upload(exec, &status, job.status, 1);
+      launch_teams("cycle_enum::running_sums", exec, teams, team_size, kernel);
+      status = download(exec, job.status);
+    });
+    run.meter.effort += Pace<Exec>::launch + pass_effort * double(status.most_events);
+    make_room(job.room, status.wanted);
+    if (status.wants_more_bits != 0) bits *= 2;
+    status = {.claimed = std::min({status.claimed, status.first_left, count}),
+              .wanted = {},
+              .starts = status.starts,
+              .steps = status.steps};
+    run.meter.solved = run.meter.queued = done_before + share_of_one * status.starts;
+  }
+  if (!job.room.credits) run.collector.close();
+  // The other solvers may need as much.
+  memory_.release();
+  return {status.starts, status.steps};
+}
+
+#define CYCLE_ENUM_INSTANTIATE(Exec) template class RunningSums<Exec>;
+CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)
+
+}  // namespace cycle_enum::detail
