@@ -34,6 +34,7 @@ set(case --graph transactions:5000 --flags "-m temporal --time-window 86400 --ma
 add_smoke_run(count ${case} --repeats 1 --program $<TARGET_FILE:cycle-enum> --tuning teams=3)
 add_smoke_run(list ${case} --repeats 1 --program $<TARGET_FILE:cycle-enum>)
 add_smoke_run(update ${case} --repeats 1 --sizes 1,20 --batches 40)
+add_smoke_run(watch ${case} --repeats 1 --rounds 2 --time-limit 0.5 --program $<TARGET_FILE:cycle-enum>)
 set(rules "--amount amount --amount-ratio 0.5:2 --max-gap 21600 --ties row-order --min-amount 2")
 add_test(NAME perf_cycles.rules CONFIGURATIONS benchmarks
          COMMAND perf_cycles count --graph payments:20000 --repeats 1 --backend auto,sequential

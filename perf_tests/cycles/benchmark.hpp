@@ -44,11 +44,13 @@ struct Settings {
   std::vector<Index> sizes;
   std::vector<Vertex> localities = {100, 10'000, max_vertices};
   int batches = 2000;
+  int rounds = 0;
 };
 
 bool run_count(const Settings& settings, const Machine& machine);
 bool run_list(const Settings& settings, const Machine& machine);
 bool run_update(const Settings& settings, const Machine& machine);
+bool run_watch(const Settings& settings, const Machine& machine);
 bool run_scale(const Settings& settings, const Machine& machine);
 bool run_shapes(const Settings& settings, const Machine& machine);
 bool run_write(const Settings& settings, const Machine& machine);

@@ -37,6 +37,10 @@ std::vector<TableRow> built_in_rows() {
           {"payments-rules-k10", "count", "payments:1000000", temporal + up_to + "10" + rules},
           {"kronecker-k4", "list", "kronecker:10:16", up_to + "4"},
           {"payments-temporal-k6", "list", "transactions:300000", temporal + up_to + "6"},
+          {"payments-rules", "watch", "payments:2000000",
+           "-m temporal --time-window 604800" + up_to +
+               "6 --amount amount --amount-ratio 0.8:1 --max-gap 172800"},
+          {"payments-day", "watch", "payments:500000", temporal + up_to + "6"},
           {"uniform-k8", "update", "uniform:100000:3", up_to + "8"},
           {"uniform-k8-x10", "update", "uniform:1000000:3", up_to + "8"},
           {"payments-temporal-k5", "update", "transactions:100000", temporal + up_to + "5"},
@@ -150,7 +154,7 @@ Strings flags_of(const Query& query) {
   };
   add(query.mode != Mode::simple, "--time-window",
       query.window == unbounded_window ? "all" : std::to_string(query.window));
-  add(query.min_length > 2, "--min-cycle-length", std::to_string(query.min_length));
+  add(query.min_length != 2, "--min-cycle-length", std::to_string(query.min_length));
   add(query.max_length != unbounded_length, "--max-cycle-length", std::to_string(query.max_length));
   if (query.distinct) flags.emplace_back("--distinct");
   add(query.max_gap != unbounded_window, "--max-gap", std::to_string(query.max_gap));

@@ -72,7 +72,8 @@ int run(int argc, char** argv) {
     command->add_option("--memory-limit", settings.memory_limit, "Such as 256M")
         ->transform(CLI::AsSizeValue(false));
     if (!sizes.empty()) {
-      add_list(command, "--sizes", settings.sizes, "Events in a graph, or changes in a batch")
+      add_list(command, "--sizes", settings.sizes,
+               "Events in a graph, or changes or rows in a batch")
           ->check(CLI::PositiveNumber)
           ->default_str(CLI::detail::join(sizes));
     }
@@ -82,6 +83,12 @@ int run(int argc, char** argv) {
   auto* list = add_command("list", "Cycles listed in a second", run_list);
   auto* update = add_command("update", "Batches against recounts", run_update,
                              {1, 10, 100, 1000, 10'000, 100'000}, 10);
+  auto* watch = add_command("watch", "A stream of rows, in batches of each size", run_watch,
+                            {1, 128, 2048}, 5);
+  watch
+      ->add_option("--rounds", settings.rounds,
+                   "Also pipe the rows into --program so many times, with new names")
+      ->check(CLI::PositiveNumber);
   auto* scale = add_command("scale", "Ever more events", run_scale, {10'000'000, 100'000'000});
   auto* shapes =
       add_command("shapes", "Every task on awkward graphs", run_shapes, {100'000, 1'000'000}, 2);
@@ -90,17 +97,17 @@ int run(int argc, char** argv) {
   write->add_option("--graph", settings.graph, "Such as payments:5000000")->required();
   write->add_option("--output", settings.output, "Its name chooses the format")->required();
 
-  for (auto* command : {count, list, update}) add_case_options(command, settings);
-  for (auto* command : {count, list, update, shapes}) {
+  for (auto* command : {count, list, update, watch}) add_case_options(command, settings);
+  for (auto* command : {count, list, update, watch, shapes}) {
     command->add_option("--case", settings.filter,
                         "A regular expression for part of a case's name");
   }
-  for (auto* command : {count, list, update, scale}) {
+  for (auto* command : {count, list, update, watch, scale}) {
     command->add_option("--repeats", settings.repeats, "Timed runs after the warm-up")
         ->check(CLI::PositiveNumber)
         ->capture_default_str();
   }
-  for (auto* command : {count, list, shapes}) {
+  for (auto* command : {count, list, watch, shapes}) {
     command->add_option("--program", settings.program, "Also time this cycle-enum")
         ->check(CLI::ExistingFile);
   }

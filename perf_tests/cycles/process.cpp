@@ -14,19 +14,19 @@
 #include <fstream>
 #include <sstream>
 #include <system_error>
+#include <utility>
 
 namespace cycle_enum::benchmark {
 namespace {
 
-/// Returns the child, whose output goes to the file `log`.
-pid_t spawn(std::vector<std::string> command, const std::string& log) {
+/// Returns the child, once `redirect(actions)` has said where its streams lead.
+template <class Redirect>
+pid_t spawn(std::vector<std::string> command, const Redirect& redirect) {
   std::vector<char*> argv(command.size() + 1);
   std::ranges::transform(command, argv.begin(), [](std::string& word) { return word.data(); });
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  redirect(&actions);
 
   // OpenMP may have bound this thread to one core, and the child would inherit that.
   cpu_set_t bound;
@@ -67,6 +67,52 @@ std::optional<Histogram> Finished::histogram() const {
   return histogram;
 }
 
+Conversation::Conversation(const std::vector<std::string>& command) {
+  std::array<int, 2> in{};
+  std::array<int, 2> out{};
+  if (pipe2(in.data(), O_CLOEXEC) != 0 || pipe2(out.data(), O_CLOEXEC) != 0)
+    throw std::system_error(errno, std::generic_category(), "pipe");
+  child_ = spawn(command, [&](posix_spawn_file_actions_t* actions) {
+    posix_spawn_file_actions_adddup2(actions, in[0], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(actions, out[1], STDOUT_FILENO);
+  });
+  close(in[0]);
+  close(out[1]);
+  input_ = in[1];
+  output_ = fdopen(out[0], "r");
+}
+
+Conversation::~Conversation() {
+  hang_up();
+  std::fclose(output_);
+  waitpid(child_, nullptr, 0);
+}
+
+void Conversation::say(std::string_view text) const {
+  while (!text.empty()) {
+    const ssize_t written = write(input_, text.data(), text.size());
+    if (written < 0) throw std::system_error(errno, std::generic_category(), "write");
+    text.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+void Conversation::hang_up() {
+  if (input_ >= 0) close(std::exchange(input_, -1));
+}
+
+std::string_view Conversation::listen() {
+  return std::fgets(line_.data(), static_cast<int>(line_.size()), output_) != nullptr ? line_.data()
+                                                                                      : "";
+}
+
+std::int64_t Conversation::peak_kib() const {
+  std::ifstream status(fmt::format("/proc/{}/status", child_));
+  for (std::string word; status >> word && word != "VmHWM:";) continue;
+  std::int64_t kib = 0;
+  status >> kib;
+  return kib;
+}
+
 Workspace::Workspace(const io::EdgeList& list) {
   std::string pattern = std::filesystem::temp_directory_path() / "cycle-enum-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) {
@@ -97,7 +143,12 @@ Finished Workspace::run(std::vector<std::string> command, const std::vector<std:
   const std::string log = folder_ / "log";
   const app::Stopwatch clock;
   int status = 0;
-  waitpid(spawn(std::move(command), log), &status, 0);
+  const auto into_log = [&](posix_spawn_file_actions_t* actions) {
+    posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, log.c_str(),
+                                     O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
+    posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO);
+  };
+  waitpid(spawn(std::move(command), into_log), &status, 0);
   const double seconds = clock.seconds();
   std::ostringstream text;
   text << std::ifstream(log).rdbuf();

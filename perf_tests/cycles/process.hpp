@@ -3,6 +3,8 @@
 
 #include "cases.hpp"
 
+#include <array>
+#include <cstdio>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -21,6 +23,28 @@ struct Finished {
   [[nodiscard]] std::optional<double> number_after(const std::string& label) const;
   /// The histogram in the text, in the form that cycle-enum shares with its peers.
   [[nodiscard]] std::optional<Histogram> histogram() const;
+};
+
+/// A program that is written to and read from while it runs.
+class Conversation {
+ public:
+  explicit Conversation(const std::vector<std::string>& command);
+  Conversation(const Conversation&) = delete;
+  Conversation& operator=(const Conversation&) = delete;
+  ~Conversation();
+
+  void say(std::string_view text) const;
+  void hang_up();
+  /// The next line, valid until the next call. Empty at the end.
+  std::string_view listen();
+  /// Its most resident memory so far.
+  [[nodiscard]] std::int64_t peak_kib() const;
+
+ private:
+  int child_ = 0;
+  int input_ = -1;
+  std::FILE* output_ = nullptr;
+  std::array<char, 4096> line_ = {};
 };
 
 /// A temporary folder that holds a graph as plain rows of three whole numbers.

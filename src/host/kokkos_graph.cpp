@@ -168,24 +168,39 @@ class KokkosGraph final : public Graph {
   double upload_seconds_ = 0;
 };
 
+/// An instance whose launches wake no other thread.
+Cpu one_thread() {
+#ifdef KOKKOS_ENABLE_OPENMP
+  return Kokkos::OpenMP(1);
+#else
+  return {};
+#endif
+}
+
+/// The excerpts of a trickle are so small that waking the other threads, once for each of many
+/// launches, would be most of an alert's delay.
 class KokkosSearcher final : public detail::Searcher {
  public:
-  template <class ExecutionSpace>
-  KokkosSearcher(const ExecutionSpace& exec, const Query& query)
-      : engine_(detail::engine_searcher(exec, query)) {}
+  KokkosSearcher(std::unique_ptr<Searcher> for_small, std::unique_ptr<Searcher> for_large)
+      : for_small_(std::move(for_small)), for_large_(std::move(for_large)) {}
 
   void load(const detail::Excerpt& excerpt) override {
-    with_bad_alloc([&] { engine_->load(excerpt); });
+    constexpr std::size_t few_events = 2000;
+    chosen_ =
+        for_small_ && excerpt.events.size() <= few_events ? for_small_.get() : for_large_.get();
+    with_bad_alloc([&] { chosen_->load(excerpt); });
   }
   CreditTable count_per_closing_row(const Query& query) override {
-    return with_bad_alloc([&] { return engine_->count_per_closing_row(query); });
+    return with_bad_alloc([&] { return chosen_->count_per_closing_row(query); });
   }
   bool list(const Query& query, const std::function<bool(Cycle)>& visit) override {
-    return with_bad_alloc([&] { return engine_->list(query, visit); });
+    return with_bad_alloc([&] { return chosen_->list(query, visit); });
   }
 
  private:
-  std::unique_ptr<detail::Searcher> engine_;
+  std::unique_ptr<Searcher> for_small_;
+  std::unique_ptr<Searcher> for_large_;
+  Searcher* chosen_ = nullptr;
 };
 
 void check_is_running(Backend backend) {
@@ -199,8 +214,10 @@ void check_is_running(Backend backend) {
 
 std::unique_ptr<detail::Searcher> searcher_on_kokkos(const Query& query, Backend backend) {
   check_is_running(backend);
-  if (backend == Backend::gpu) return std::make_unique<KokkosSearcher>(Gpu(), query);
-  return std::make_unique<KokkosSearcher>(Cpu(), query);
+  if (backend == Backend::gpu)
+    return std::make_unique<KokkosSearcher>(nullptr, detail::engine_searcher(Gpu(), query));
+  return std::make_unique<KokkosSearcher>(detail::engine_searcher(one_thread(), query),
+                                          detail::engine_searcher(Cpu(), query));
 }
 
 std::unique_ptr<Graph> load_on_kokkos(const std::shared_ptr<const io::EdgeList>& input,
