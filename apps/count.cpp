@@ -32,7 +32,7 @@ ExitStatus run_count(Job& job) {
     if (options.spgemm) return job.graph->count_by_spgemm(query);
     for (const auto& [credit, path] : options.tables)
       tables[credit] = job.graph->count_per(credit, query);
-    return tables.empty() ? job.graph->count(query) : tables.begin()->second.histogram;
+    return tables.empty() ? job.count(query) : tables.begin()->second.histogram;
   };
 
   std::vector<io::Report> reports;

@@ -39,7 +39,7 @@ Job::Job(const Options& chosen, Cluster& ranks)
       excluded_(options.read_excluded()),
       memory_limit_(options.query.memory_limit) {
   const Stopwatch reading;
-  list = std::make_shared<const io::EdgeList>(io::read_edge_list(options.input, options.read));
+  list = std::make_shared<const io::EdgeList>(read());
   backend = backend_for(options);
   graph = host::load(list, backend);
   upload_seconds_ = graph->upload_seconds();
@@ -58,10 +58,31 @@ Job::Job(const Options& chosen, Cluster& ranks)
   since_read_ = Stopwatch();
 }
 
+Shard Job::shard() const {
+  return cluster.size() > 1 ? Shard{cluster.rank(), cluster.size()} : options.query.shard;
+}
+
+io::EdgeList Job::read() {
+  std::vector<std::string> named = options.through;
+  for (const auto* more : {&watchlist_, &excluded_})
+    named.insert(named.end(), more->begin(), more->end());
+  slice_ = Slice::choose(options, shard(), named);
+  io::ReadOptions how = options.read;
+  if (slice_) how.slice = slice_->times;
+  return io::read_edge_list(options.input, how);
+}
+
 void Job::print_summary() const {
   const bool ties_bar_hops =
       options.query.mode == Mode::temporal && options.query.ties == Ties::strict;
-  print_note(io::summarize(*list, edge_count_, ties_bar_hops ? graph->tied_rows() : 0));
+  const std::int64_t tied_rows = ties_bar_hops && !slice_ ? graph->tied_rows() : 0;
+  print_note(io::summarize(*list, edge_count_, tied_rows));
+  if (slice_) {
+    print_note(
+        fmt::format("share {} of {} keeps {} of the rows: those vertices, edges and times are "
+                    "of its slice of time",
+                    shard().index, shard().count, list->sources.size() / list->events_per_row()));
+  }
   if (const auto doubt = io::doubt_about(list->names)) print_note(*doubt);
   note_unknown("--through-file", watchlist_);
   note_unknown(options.exclude.empty() ? "--exclude-file" : "--exclude", excluded_);
@@ -89,11 +110,13 @@ void Job::check_ranks_agree() {
   };
   agree("versions", CYCLE_ENUM_VERSION, "install the same cycle-enum on all machines");
   agree("backends", host::name_of(backend), "name one that all have with --backend");
-  if (cluster.dissent(fmt::format("{} {} {} {} {} {}", list->names.size(), hash_of(list->sources),
-                                  hash_of(list->targets), hash_of(list->times),
-                                  hash_of(list->amounts), hash_of(list->kinds)))) {
+  const std::string input =
+      slice_ ? std::to_string(slice_->hash)
+             : fmt::format("{} {} {} {} {} {}", list->names.size(), hash_of(list->sources),
+                           hash_of(list->targets), hash_of(list->times), hash_of(list->amounts),
+                           hash_of(list->kinds));
+  if (cluster.dissent(input))
     throw io::FileError(options.input + " is not the same file on all ranks");
-  }
   std::string queries;
   for (std::size_t window = 0; window < window_count(); ++window) {
     io::Report question = report(window);
@@ -101,7 +124,7 @@ void Job::check_ranks_agree() {
     question.file.clear();
     queries += io::format_reports({&question, 1}, io::Format::json);
   }
-  queries += fmt::format("{} {} {}", fmt::join(query().through, ","), name_of(options.query.solver),
+  queries += fmt::format("{} {}", name_of(options.query.solver),
                          static_cast<int>(options.query.scheduler));
   for (const auto& [credit, path] : options.tables)
     queries += fmt::format(" {}", static_cast<int>(credit));
@@ -144,7 +167,7 @@ host::Question Job::question(std::size_t window) const {
   question.watchlist = watchlist_;
   question.exclude = excluded_;
   Query& query = question.query;
-  if (cluster.size() > 1) query.shard = {cluster.rank(), cluster.size()};
+  query.shard = slice_ ? Shard() : shard();
   query.memory_limit = memory_limit_;
   query.progress = [this](double done) {
     bar.update(done);
@@ -163,7 +186,10 @@ void Job::explain(const SolverReport& report) const {
 
 io::Report Job::report(std::size_t window) const {
   io::Report of_input = report(*list, window);
-  of_input.edges = list->undirected ? edge_count_ / 2 : edge_count_;
+  if (slice_)
+    of_input.vertices.reset();
+  else
+    of_input.edges = list->undirected ? edge_count_ / 2 : edge_count_;
   return of_input;
 }
 

@@ -4,6 +4,7 @@
 #include "cluster.hpp"
 #include "console.hpp"
 #include "options.hpp"
+#include "slice.hpp"
 #include "stop.hpp"
 
 #include <cycle_enum/host/graph.hpp>
@@ -31,9 +32,17 @@ struct Job {
   [[nodiscard]] io::Report report(std::size_t window = 0) const;
   /// The same for the graph after changes.
   [[nodiscard]] io::Report report(const io::Legend& legend, std::size_t window = 0) const;
-  /// Of the input, for this run's question.
+  /// Of the input, for this run's question. Empty if only a slice was kept.
   [[nodiscard]] std::string fingerprint() const {
-    return graph->fingerprint(options.query.mode, options.query.ties);
+    return slice_ ? "" : graph->fingerprint(options.query.mode, options.query.ties);
+  }
+
+  /// The graph's own, for this shard or rank.
+  [[nodiscard]] Histogram count(const Query& query) const {
+    return slice_ ? slice_->count(*graph, query) : graph->count(query);
+  }
+  [[nodiscard]] bool list_cycles(const Query& query, const host::BlockConsumer& consume) const {
+    return slice_ ? slice_->list(*graph, query, consume) : graph->list(query, consume);
   }
 
   /// With --report-timing. Call it when the search has ended.
@@ -51,6 +60,8 @@ struct Job {
   mutable ProgressBar bar;
 
  private:
+  [[nodiscard]] Shard shard() const;
+  [[nodiscard]] io::EdgeList read();
   void check_vertices(std::string_view flag, const std::vector<std::string>& names) const;
   void print_summary() const;
   void note_unknown(std::string_view flag, const std::vector<std::string>& names) const;
@@ -60,6 +71,7 @@ struct Job {
 
   std::vector<std::string> watchlist_;
   std::vector<std::string> excluded_;
+  std::optional<Slice> slice_;
   std::size_t memory_limit_ = 0;
   Index edge_count_ = 0;
   double read_seconds_ = 0;

@@ -19,7 +19,7 @@ ExitStatus run_list(Job& job) {
       return stop_requested() == success;
     };
     const bool listed_all =
-        job.bar.during("listing", [&] { return job.graph->list(query, consume); });
+        job.bar.during("listing", [&] { return job.list_cycles(query, consume); });
     const bool at_limit = writer.written() == query.limit;
     writer.finish(listed_all || at_limit);
     output.commit();

@@ -9,6 +9,7 @@
 #include <cycle_enum/types.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -88,6 +89,11 @@ struct EdgeList : Legend {
 
 /// Reads `path`, or standard input for "-", on all threads. Throws FileError or UsageError.
 EdgeList read_edge_list(const std::string& path, const ReadOptions& options);
+
+/// Hands the file to `visit` a few megabytes at a time, each with names of its own. The guesses
+/// about its layout are not verified.
+void read_in_pieces(const std::string& path, const ReadOptions& options,
+                    const std::function<void(const EdgeList&)>& visit);
 
 /// The list that reading a file of these events would give. The legend's names may be in any order.
 EdgeList make_edge_list(std::span<const Event> events, const Legend& legend);

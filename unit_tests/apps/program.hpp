@@ -3,6 +3,7 @@
 
 #include <support/folder.hpp>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
@@ -46,6 +47,19 @@ class Program : public testing::Test {
   }
 
   Outcome run(const std::string& arguments) { return shell("\"$P\" " + arguments); }
+
+#ifdef CYCLE_ENUM_MPIEXEC
+  Outcome on_ranks(int ranks, const std::string& arguments) {
+    // Open MPI's own bookkeeping leaks, and it wants to be told about root and about few cores.
+    return shell(
+        fmt::format("export ASAN_OPTIONS=detect_leaks=0 OMPI_ALLOW_RUN_AS_ROOT=1 "
+                    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1\n"
+                    "export OMPI_MCA_rmaps_base_oversubscribe=1 "
+                    "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe\n"
+                    "'" CYCLE_ENUM_MPIEXEC "' -n {} \"$P\" {}",
+                    ranks, arguments));
+  }
+#endif
 
   /// Standard output of a run that must succeed.
   std::string output(const std::string& arguments) {

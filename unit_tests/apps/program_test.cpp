@@ -323,16 +323,6 @@ TEST_P(OnEachBackend, ASeedFixesTheRandomBatch) {
 
 #ifdef CYCLE_ENUM_MPIEXEC
 TEST_F(Program, RanksPrintOneResultOrOneError) {
-  const auto on_ranks = [&](int ranks, const std::string& arguments) {
-    // Open MPI's own bookkeeping leaks, and it wants to be told about root and about few cores.
-    return shell(
-        fmt::format("export ASAN_OPTIONS=detect_leaks=0 OMPI_ALLOW_RUN_AS_ROOT=1 "
-                    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1\n"
-                    "export OMPI_MCA_rmaps_base_oversubscribe=1 "
-                    "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe\n"
-                    "'" CYCLE_ENUM_MPIEXEC "' -n {} \"$P\" {}",
-                    ranks, arguments));
-  };
   const std::string sample =
       "'" CYCLE_ENUM_SOURCE_DIR "/examples/transfers.csv' --max-cycle-length 8 ";
   int ranks = 0;

@@ -50,6 +50,11 @@ class Joiner {
         finest_line_ = piece.rows.finest_line;
       }
     }
+    if (options_.slice) {
+      Numbering::Batch ids;
+      for (const std::string& id : options_.slice->ids) ids.push_back(Id(id));
+      numberings_.vertices.add(std::move(ids));
+    }
     list.names = numberings_.vertices.finish();
     list.kind_names = numberings_.kinds.finish();
     join_pieces(list);

@@ -36,12 +36,31 @@ Chunk read_beginning(TextSource& source) {
 EdgeList read_edge_list(const std::string& path, const ReadOptions& options) {
   TextSource source(path, options);
   const Chunk beginning = read_beginning(source);
-  const Layout layout = find_layout(beginning.view(), source.name(), options);
+  Layout layout = find_layout(beginning.view(), source.name(), options);
+  if (options.slice) layout.time_format.places = options.slice->places;
   ParsedChunks parsed =
       parse_chunks([&](Chunk& chunk) { return source.next(chunk, layout.separator); },
                    source.at_end() ? 1 : thread_count(), layout, source.name(), options);
   verify(parsed.list, layout, beginning.view(), parsed.comments, source.name());
   return std::move(parsed.list);
+}
+
+void read_in_pieces(const std::string& path, const ReadOptions& options,
+                    const std::function<void(const EdgeList&)>& visit) {
+  // Not by the threads, so that the pieces are the same on every machine.
+  constexpr int chunks_per_piece = 8;
+  TextSource source(path, options);
+  const Chunk beginning = read_beginning(source);
+  Layout layout = find_layout(beginning.view(), source.name(), options);
+  for (bool has_more = true; has_more;) {
+    int chunks = 0;
+    const auto next = [&](Chunk& chunk) {
+      return chunks++ < chunks_per_piece && (has_more = source.next(chunk, layout.separator));
+    };
+    const EdgeList piece = parse_chunks(next, thread_count(), layout, source.name(), options).list;
+    layout.time_format = piece.time_format;
+    visit(piece);
+  }
 }
 
 }  // namespace cycle_enum::io

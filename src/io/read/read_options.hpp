@@ -2,14 +2,28 @@
 #pragma once
 
 #include <cycle_enum/io/time/date.hpp>
+#include <cycle_enum/types.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace cycle_enum::io {
 
 inline constexpr std::size_t default_chunk_bytes = std::size_t{1} << 20;
+
+/// A stretch of a history: the rows from `first` to `last`. Of their cycles, those that start after
+/// `last_start` are the next slice's.
+struct TimeSlice {
+  /// Of the whole file's times.
+  int places = 0;
+  Time first = 0;
+  Time last_start = 0;
+  Time last = 0;
+  /// These are vertices even if none of those rows has them.
+  std::vector<std::string> ids = {};
+};
 
 struct ReadOptions {
   /// Without it the time column is not even looked at.
@@ -35,6 +49,8 @@ struct ReadOptions {
   /// A name that iconv knows. Empty: UTF-8.
   std::string encoding = {};
   DateOrder date_order = DateOrder::unknown;
+  /// Other rows are checked, and not kept.
+  std::optional<TimeSlice> slice = {};
   /// For a RowStream: nothing waits for more of a pipe, a row is one line, and a bad one is only
   /// noted.
   bool as_stream = false;

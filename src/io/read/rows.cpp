@@ -20,6 +20,7 @@ class RowParser {
       : layout_(layout),
         keep_lines_(options.lines),
         keep_loops_(options.loops),
+        slice_(options.slice ? &*options.slice : nullptr),
         is_stream_(options.as_stream),
         checks_text_(is_stream_ && find_non_text(chunk.text) != std::string_view::npos),
         ends_abruptly_(chunk.ends_abruptly),
@@ -29,6 +30,8 @@ class RowParser {
       reader_.keep_to_lines();
       ends_.small_below = loop_ends_.small_below = kinds_.small_below = 0;
     }
+    // Most chunks give a slice nothing, and are kept until all are read.
+    if (slice_ != nullptr) return;
     ends_.keys.reserve(2 * chunk.lines);
     if (layout.time) rows_.times.reserve(chunk.lines);
   }
@@ -78,9 +81,13 @@ class RowParser {
   }
 
   [[gnu::always_inline]] bool add_event(const Id& source, const Id& target, const Decimal& time) {
+    if (slice_ != nullptr && (source != target || keep_loops_)) {
+      const Time exact = rows_.time_format.to_time(time);
+      if (exact < slice_->first || exact > slice_->last) return false;
+    }
     if (source == target) ++rows_.counts.self_loops;
     if (source == target && !keep_loops_) {
-      loop_ends_.push_back(source);
+      if (slice_ == nullptr) loop_ends_.push_back(source);
       if (keep_lines_) rows_.lines_left_out.push_back(record_.line);
       return false;
     }
@@ -246,6 +253,7 @@ class RowParser {
   const Layout& layout_;
   bool keep_lines_;
   bool keep_loops_;
+  const TimeSlice* slice_;
   bool is_stream_;
   bool checks_text_;
   bool ends_abruptly_;

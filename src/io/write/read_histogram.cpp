@@ -33,7 +33,7 @@ void add_row(Histogram& histogram, std::string_view length_text, std::string_vie
   }
   if (histogram[static_cast<int>(length)] != 0)
     throw BadValue(fmt::format("the length {} appears twice", length));
-  if (length > Count(question.vertices) && parse_count(cycles) > 0) {
+  if (length > Count(question.vertices.value_or(max_vertices)) && parse_count(cycles) > 0) {
     throw BadValue(fmt::format("the length {} is more than the graph has vertices", length));
   }
   histogram.add(static_cast<int>(length), parse_count(cycles));

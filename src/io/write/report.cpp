@@ -70,7 +70,8 @@ Json to_json(const Report& report) {
   const bool complete = report.histogram.complete;
   Json json;
   if (report.batch) json["batch"] = *report.batch;
-  json["input"] = {{"file", report.file}, {"vertices", report.vertices}};
+  json["input"] = {{"file", report.file}};
+  if (report.vertices) json["input"]["vertices"] = *report.vertices;
   if (report.edges) json["input"]["edges"] = *report.edges;
   if (!report.fingerprint.empty()) json["input"]["fingerprint"] = report.fingerprint;
   json["mode"] = report.mode;

@@ -19,7 +19,8 @@ struct Report {
   std::string file = {};
   /// Of the graph that was counted; empty where it is not known.
   std::string fingerprint = {};
-  std::int64_t vertices = 0;
+  /// These two are not known to one that has read only a slice of time.
+  std::optional<std::int64_t> vertices = {};
   std::optional<std::int64_t> edges = {};
   std::string mode = {};
   /// As typed, and as an exact number of the file's units or "all". Empty in simple mode.

@@ -1,0 +1,67 @@
+#include "slice.hpp"
+
+#include <cycle_enum/io/time/history.hpp>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace cycle_enum::app {
+
+std::optional<Slice> Slice::choose(const Options& options, Shard shard,
+                                   std::span<const std::string> named) {
+  const Query& query = options.query;
+  // A table has a line for everything. `distinct` looks at all earlier starts, and a limit could
+  // be spent on the next slice's cycles.
+  const bool needs_all = !options.tables.empty() || query.distinct || query.limit != no_limit;
+  std::error_code unknown;
+  if (shard.count == 1 || query.mode == Mode::simple || needs_all || options.input == "-" ||
+      !std::filesystem::is_regular_file(options.input, unknown))
+    return std::nullopt;
+  const auto widest_window = [&](const io::Legend& legend) {
+    Duration widest = 0;
+    for (const io::SpanOfTime& window : options.windows) {
+      host::Question question;
+      question.window = window;
+      question.time_unit = options.time_unit;
+      widest = std::max(widest, host::to_query(question, legend).window);
+    }
+    return widest;
+  };
+  if (widest_window({}) == unbounded_window) return std::nullopt;
+  const io::History history(options.input, options.read, named);
+  const std::optional<io::TimeSlice> times = history.slice(shard, widest_window(history.legend()));
+  return times ? std::optional(Slice{*times, history.hash()}) : std::nullopt;
+}
+
+/// A cycle has no row that is earlier than its start. So those that start too late are all cycles
+/// of the rows after the last start.
+Histogram Slice::count(const host::Graph& graph, const Query& query) const {
+  const io::EdgeList& rows = graph.input();
+  std::vector<Event> later;
+  for (std::size_t i = 0; i < rows.times.size(); ++i) {
+    if (rows.times[i] > times.last_start) later.push_back(rows.event(i));
+  }
+  // The names are in order already, so the vertices keep their numbers.
+  const Histogram foreign =
+      later.empty() ? Histogram()
+                    : host::load(io::make_edge_list(later, rows), graph.backend())->count(query);
+  if (!foreign.complete) return {{}, false};
+  const Histogram all = graph.count(query);
+  return {excess(all, foreign).by_length, all.complete};
+}
+
+bool Slice::list(const host::Graph& graph, const Query& query,
+                 const host::BlockConsumer& consume) const {
+  std::vector<Index> own;
+  return graph.list(query, [&](const io::CycleBlock& block) {
+    own.clear();
+    for (const Index position : block.positions) {
+      const Index start = Cycle(&block.words[position]).event(0);
+      const Index row = block.event_rows.empty() ? start : block.event_rows[start];
+      if (graph.input().times[row] <= times.last_start) own.push_back(position);
+    }
+    return consume({own, block.words, block.event_rows});
+  });
+}
+
+}  // namespace cycle_enum::app
