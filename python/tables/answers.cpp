@@ -55,9 +55,9 @@ Table ranking(const CreditTable& credits, std::size_t items, const NamesOf& name
   for (const Cell& cell : credits.cells) totals[cell.index] += cell.cycles;
   std::vector<Index> order(items);
   std::iota(order.begin(), order.end(), 0);
-  const auto idle = std::ranges::stable_partition(order, [&](Index i) { return totals[i] > 0; });
-  std::stable_sort(order.begin(), idle.begin(),
-                   [&](Index a, Index b) { return totals[a] > totals[b]; });
+  const auto idle =
+      std::stable_partition(order.begin(), order.end(), [&](Index i) { return totals[i] > 0; });
+  std::stable_sort(order.begin(), idle, [&](Index a, Index b) { return totals[a] > totals[b]; });
   std::vector<Index> ranks(items);
   for (std::size_t rank = 0; rank < items; ++rank) ranks[order[rank]] = Index(rank);
   return with_counts(names_of(order), credits, [&](Index item) { return ranks[item]; });
