@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from typing import Any, Literal, Self, Unpack
 
 from ._batches import iterate
@@ -55,6 +56,7 @@ class Graph:
         encoding: str | None = None,
         backend: str = "auto",
     ) -> None:
+        self._has_loops = True
         self._reader = Reader(source, target, time, amount, same, date_order)
         if isinstance(data, str | os.PathLike):
             self._native = self._reader.file(
@@ -177,9 +179,9 @@ class Graph:
             live = native.LiveGraph(self._native, question)
         return LiveGraph(live, self._reader, query, self._with_native)
 
-    def _with_native(self, graph: native.Graph) -> Self:
-        other = object.__new__(type(self))
-        other._reader, other._native = self._reader, graph
+    def _with_native(self, graph: native.Graph, has_loops: bool) -> Self:
+        other = copy(self)
+        other._native, other._has_loops = graph, has_loops
         return other
 
     def _count_per(self, credit: str, query: Query) -> Table:
@@ -201,6 +203,10 @@ class Graph:
         question.same = self._reader.same is not None
         if is_timed(query) and self._reader.why_untimed:
             raise ValueError(f"mode {query['mode']!r} needs times: {self._reader.why_untimed}")
+        if query.get("min_length") == 1 and not self._has_loops:
+            raise ValueError(
+                "this graph has lost its self-loops: to keep them, use live(min_length=1)"
+            )
         return question
 
     def _names(self, ids: Vertices, keyword: str) -> list[str]:

@@ -23,7 +23,7 @@ class LiveGraph:
         live: native.LiveGraph,
         reader: Reader,
         query: LiveQuery,
-        wrap: Callable[[native.Graph], "Graph"],
+        wrap: Callable[[native.Graph, bool], "Graph"],
     ) -> None:
         self._native = live
         self._reader = reader
@@ -56,7 +56,7 @@ class LiveGraph:
         Its rows are numbered anew. It has self-loops only if they are being counted.
         """
         with self._lock:
-            return self._wrap(self._native.current())
+            return self._wrap(self._native.current(), self._query.get("min_length") == 1)
 
     def _rows(self, data: Any) -> native.Rows | None:
         if data is None:

@@ -1,6 +1,6 @@
 """Sees each kind of input as named columns. Only those that are used get converted."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
@@ -23,7 +23,7 @@ class Source:
 
 def source_of(data: Any) -> Source:
     if comes_from(data, "pandas") and hasattr(data, "columns"):
-        return _labelled(list(data.columns), lambda i: data.iloc[:, i])
+        return _pandas(data)
     if comes_from(data, "networkx") and hasattr(data, "adj"):
         return _networkx(data)
     if comes_from(data, "igraph") and hasattr(data, "vs"):
@@ -33,11 +33,12 @@ def source_of(data: Any) -> Source:
     if columns := arrow_columns(data):
         return Source([column.name for column in columns], columns.__getitem__)
     if fields := getattr(getattr(data, "dtype", None), "names", None):
-        return _labelled(list(fields), lambda i: data[fields[i]])
+        return _named(fields, lambda i: data[fields[i]])
     if getattr(data, "ndim", None) == 2:
-        return _unnamed(data.shape[1], lambda i: data[:, i])
-    if isinstance(data, Mapping):
-        return _labelled(list(data), list(data.values()).__getitem__)
+        return _unnamed(len(data), data.shape[1], lambda i: data[:, i])
+    # networkx's `edges` is both a mapping and a set of pairs.
+    if isinstance(data, Mapping) and not isinstance(data, Set):
+        return _named(data, list(data.values()).__getitem__)
     if isinstance(data, Iterable):
         return _rows(list(data))
     raise TypeError(
@@ -46,34 +47,47 @@ def source_of(data: Any) -> Source:
     )
 
 
-def _labelled(labels: list[Any], column: Callable[[int], Any]) -> Source:
-    if labels == list(range(len(labels))):
-        return _unnamed(len(labels), column)
+def _named(labels: Iterable[Any], column: Callable[[int], Any]) -> Source:
     return Source([str(label) for label in labels], column)
 
 
-def _unnamed(width: int, column: Callable[[int], Any]) -> Source:
+def _unnamed(height: int, width: int, column: Callable[[int], Any]) -> Source:
     """As in a file without a header, a third column is the time. More must be chosen."""
+    if height == width > 2 and all(value in (0, 1) for i in range(width) for value in column(i)):
+        raise ValueError("this looks like an adjacency matrix: give it as a scipy sparse one")
     header = ["source", "target", "time"][:width] if width <= 3 else list(map(str, range(width)))
     return Source(header, column, unnamed=True)
 
 
+def _pandas(frame: Any) -> Source:
+    def column(position: int) -> Any:
+        return frame.iloc[:, position]
+
+    height, width = frame.shape
+    is_unnamed = list(frame.columns) == list(range(width))
+    return _unnamed(height, width, column) if is_unnamed else _named(frame.columns, column)
+
+
 def _rows(rows: list[Any]) -> Source:
     if not rows:
-        return _unnamed(3, lambda _: [])
+        return _unnamed(0, 3, lambda _: [])
     if isinstance(rows[0], Mapping):
         keys = list(dict.fromkeys(key for row in rows for key in row))
-        return _labelled(keys, lambda i: [row.get(keys[i]) for row in rows])
+        return _named(keys, lambda i: [row.get(keys[i]) for row in rows])
     width = len(rows[0]) if hasattr(rows[0], "__len__") else 2
     for position, row in enumerate(rows):
-        if isinstance(row, str | bytes) or not hasattr(row, "__len__") or len(row) != width:
+        if (
+            isinstance(row, str | bytes | set | frozenset)
+            or not hasattr(row, "__len__")
+            or len(row) != width
+        ):
             raise ValueError(f"position {position}: {row!r} is not a row of {width} values")
 
     def column(position: int) -> list[Any]:
         return list(map(itemgetter(position), rows))
 
     fields = getattr(rows[0], "_fields", None)
-    return Source(list(fields), column) if fields else _unnamed(width, column)
+    return _named(fields, column) if fields else _unnamed(len(rows), width, column)
 
 
 def _graph(

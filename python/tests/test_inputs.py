@@ -81,6 +81,13 @@ def test_rows_without_names(Graph):
         Graph(wide)
 
 
+def test_adjacencies_are_not_taken_for_rows(Graph):
+    with pytest.raises(ValueError, match="adjacency matrix"):
+        Graph([[0, 1, 0], [0, 0, 1], [1, 0, 0]])
+    with pytest.raises(KeyError, match="usual name for the source"):
+        Graph({0: [1], 1: [0]})
+
+
 def test_empty(Graph):
     graph = Graph([])
     assert graph.count() == graph.count(mode="temporal") == {}
@@ -118,6 +125,7 @@ def test_networkx_attributes_and_parallel_edges(Graph):
         given.add_edge(sender, receiver, when=time, weight=amount, source="a bank")
     histogram = Graph(given, amount="weight").count(mode="temporal", window=9, min_amount=1)
     assert histogram == lengths_of(temporal_cycles(FRAME, 9))
+    assert Graph(given.edges).count() == Graph(FRAME).count()
 
 
 def test_files(Graph, tmp_path):

@@ -95,6 +95,8 @@ def test_self_loops(Graph, seed):
     graph = Graph(given)
     assert graph.count(min_length=1) == lengths_of(expected)
     assert cycles_in(graph.cycles(min_length=1, limit=1)) == [(seed % 3,)]
+    with pytest.raises(ValueError, match="lost its self-loops"):
+        graph.live().graph().count(min_length=1)
 
 
 def test_undirected(Graph, seed):
