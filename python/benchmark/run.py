@@ -81,9 +81,9 @@ def listing(vertices: int, degree: int, max_length: int) -> None:
     peers = best(lambda: found.append(len(peer.simple_cycles(max=max_length))), 1)
     assert found == [total]
     print(
-        f"list {total:,} cycles of up to {max_length} hops on {vertices:,} vertices: {seconds:.3f} s, "
-        f"{total / seconds / 1e6:.1f} million a second; igraph: {peers:.3f} s, "
-        f"{peers / seconds:.0f} times as long"
+        f"list {total:,} cycles of up to {max_length} hops on {vertices:,} vertices: "
+        f"{seconds:.3f} s, {total / seconds / 1e6:.1f} million a second; "
+        f"igraph: {peers:.3f} s, {peers / seconds:.0f} times as long"
     )
 
 

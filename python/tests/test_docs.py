@@ -12,8 +12,8 @@ import cycle_enum
 
 
 def test_the_manual(monkeypatch):
-    pytest.importorskip("pandas")
-    pytest.importorskip("networkx")
+    for package in ("networkx", "pandas", "pyarrow"):
+        pytest.importorskip(package)
     monkeypatch.chdir(ROOT)
     text = (ROOT / "docs" / "python.md").read_text().replace("```", "")
     examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
