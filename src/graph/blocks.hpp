@@ -36,6 +36,8 @@ struct Skeleton {
   [[nodiscard]] Index link_count() const { return static_cast<Index>(links.size()); }
   /// No cycle is longer.
   [[nodiscard]] Vertex vertex_count() const { return Vertex(junctions.size() + inner.size()); }
+  /// Each cycle of a block is the symmetric difference of some of so many.
+  [[nodiscard]] Index independent_cycles() const { return link_count() - junction_count() + 1; }
   /// A block with one link, from its only junction back to it.
   [[nodiscard]] bool is_ring() const { return links.size() == 1; }
   [[nodiscard]] bool is_two_way() const;

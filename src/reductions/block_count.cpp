@@ -26,13 +26,12 @@ class BlockCount {
     if (patience == 0) prepare();
     CountsOn<Exec> counts;
     if (!are_blocks_better_) {
-      const auto stays_with_whole_graph = [&] {
+      const auto find_blocks = [&](double /*effort*/) {
         prepare();
-        return !are_blocks_better_;
+        return are_blocks_better_ ? 0 : forever;
       };
-      counts = count_either_way(
-          exec_, graph_, relay_.part(1), credit_,
-          patience == 0 ? Allowance{} : Allowance{patience, stays_with_whole_graph});
+      counts = count_either_way(exec_, graph_, relay_.part(1), credit_,
+                                patience == 0 ? Rival{} : Rival{patience, find_blocks});
     }
     const bool has_given_up = !counts.histogram.complete && !relay_.is_cancelled();
     if (are_blocks_better_ && (patience == 0 || has_given_up))
@@ -50,14 +49,15 @@ class BlockCount {
   /// The effort that the engine is given before the blocks are found. Most runs end sooner.
   [[nodiscard]] double patience_with_whole_graph() const {
     const Index edges = graph_.edge_count();
-    const bool is_deep = query_.max_length >= threshold::long_bound &&
-                         edges >= threshold::fewest_edges_for_blocks &&
-                         edges / graph_.vertex_count() < threshold::sparse_degree;
+    const bool is_small = may_sweep() && edges < threshold::few_edges;
+    const bool is_deep =
+        query_.max_length >= (is_small ? threshold::short_hops + 1 : threshold::long_bound) &&
+        edges >= threshold::fewest_edges_for_blocks &&
+        edges / graph_.vertex_count() < threshold::sparse_degree;
     if (may_have_long_chains(graph_, query_) ||
         (may_sweep() && (is_deep || query_.solver == Solver::sweep)))
       return 0;
     if (query_.max_length <= threshold::short_hops) return forever;
-    const bool is_small = may_sweep() && edges < threshold::few_edges;
     return threshold::least_sweep + (is_small ? 1 : threshold::patience_for_blocks) *
                                         Pace<Exec>::component_arc *
                                         (double(graph_.vertex_count()) + edges);
@@ -97,42 +97,34 @@ class BlockCount {
     for (const Skeleton& block : split_.blocks) {
       if (block.is_ring() && block.vertex_count() <= query_.max_length) accounts.add_ring(block);
     }
-    memory_ = Settings(exec_, query_).memory;
+    const std::size_t memory = Settings(exec_, query_).memory;
     for (; !contests_.empty() && relay_.goes_on(); contests_.pop_front()) {
-      const double share = 1 / double(contests_.size() + (rest_.empty() ? 0 : 1));
-      if (!settle(contests_.front(), share, accounts)) rest_.push_back(&contests_.front().block);
+      const Skeleton* const block = &contests_.front().block;
+      Query part = relay_.part(1 / double(contests_.size() + (rest_.empty() ? 0 : 1)));
+      part.memory_limit = memory;
+      const auto search_block = [&](const Query& query, const Rival& rival) {
+        return search({&block, 1}, query, accounts, rival);
+      };
+      contests_.front().settle(part, search_block, accounts);
     }
-    if (!rest_.empty() && relay_.goes_on()) search(rest_, 1, forever, memory_, accounts);
+    if (!rest_.empty() && relay_.goes_on()) accounts.add(search(rest_, relay_.part(1), accounts));
     accounts.table.histogram.complete = !relay_.is_cancelled();
     static_cast<void>(accounts.table.histogram.total());
     return std::move(accounts.table);
   }
 
-  /// Has the engine count these blocks. False, with nothing added, if that takes more effort.
-  bool search(std::span<const Skeleton* const> blocks, double share, double most_effort,
-              std::size_t bytes, Accounts& accounts) {
+  /// The engine's count of these blocks, in the numbers of the whole graph.
+  CreditTable search(std::span<const Skeleton* const> blocks, const Query& query,
+                     const Accounts& accounts, const Rival& rival = {}) {
     Patchwork patchwork(split_.is_required);
     for (const Skeleton* block : blocks) patchwork.add(*block, query_.max_length);
-    if (!patchwork.may_have_cycles()) return true;
+    if (!patchwork.may_have_cycles()) return {};
     const GraphOn<Exec> graph = patchwork.graph_on(exec_);
-    Query query = patchwork.translated(relay_.part(share));
-    query.memory_limit = std::max<std::size_t>(bytes, 1);
-    const CountsOn<Exec> counts = count_either_way(exec_, graph, query, credit_, {most_effort});
-    if (!counts.histogram.complete && most_effort < forever) return false;
-    accounts.add_part(CreditTable{counts.histogram, to_host(exec_, counts.cells)},
-                      HostCopy(exec_, graph.out()).rows(), patchwork.originals);
-    return true;
-  }
-
-  /// False if the block is left to the engine.
-  bool settle(Contest<Exec>& contest, double share, Accounts& accounts) {
-    const Skeleton* const block = &contest.block;
-    const auto trial = [&](double effort, std::size_t bytes) {
-      return search({&block, 1}, 0, effort, bytes, accounts);
-    };
-    const bool is_settled = contest.run(trial, relay_.part(share).progress, memory_, accounts);
-    if (contest.report.work > 0) relay_.add(contest.report);
-    return is_settled;
+    const CountsOn<Exec> counts =
+        count_either_way(exec_, graph, patchwork.translated(query), credit_, rival);
+    CreditTable table{counts.histogram, to_host(exec_, counts.cells)};
+    accounts.rename(table.cells, HostCopy(exec_, graph.out()).rows(), patchwork.originals);
+    return table;
   }
 
   Exec exec_;
@@ -141,7 +133,6 @@ class BlockCount {
   std::optional<Credit> credit_;
   Relay relay_;
   Split split_;
-  std::size_t memory_ = 0;
   bool are_blocks_better_ = false;
   std::list<Contest<Exec>> contests_;
   /// The blocks that are left to the engine.

@@ -1,7 +1,7 @@
 #include <cycle_enum/reductions/contest.hpp>
 
-#include <cycle_enum/kernels/plan/sweep_thresholds.hpp>
 #include <cycle_enum/kernels/sweep/effort.hpp>
+#include <cycle_enum/kernels/sweep/overflow.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/reductions/paths.hpp>
 
@@ -10,42 +10,107 @@
 #include <cmath>
 
 namespace cycle_enum::detail {
-namespace {
-
-/// Each cycle is the symmetric difference of some of so many.
-int independent_cycles(const Skeleton& block) {
-  return block.link_count() - block.junction_count() + 1;
-}
-
-}  // namespace
 
 template <class Exec>
 Contest<Exec>::Contest(const Exec& exec, const Skeleton& its_block, SweepGoal goal,
                        const ContestTerms& terms)
     : block(its_block), exec_(exec), terms_(terms), goal_(std::move(goal)) {
+  using Its = SweepPace<Exec>;
   const auto effort_of_search = [&](double hops) {
-    return (terms.needs_shares ? threshold::searches_for_table : 1) * hops *
-               SweepPace<Exec>::guessed_hop / resident_threads(exec) +
-           SweepPace<Exec>::deep_hop * std::min(block.vertex_count(), goal_.max_length);
+    const double work = hops * Its::guessed_hop + block.vertex_count() * Its::guessed_start;
+    return (terms.needs_shares ? threshold::searches_for_table : 1) * work /
+               resident_threads(exec) +
+           Its::deep_hop * std::min(block.vertex_count(), goal_.max_length);
   };
   const double steps = (terms.needs_shares ? threshold::sweeps_for_table : 1) * block.link_count() /
                        SweepStep::most_crossings;
-  const double least =
-      terms.is_sweep_forced ? 0 : threshold::least_sweep + steps * SweepPace<Exec>::sweep_step;
-  if (effort_of_search(std::ldexp(block.vertex_count(), independent_cycles(block))) < least) return;
-  search_effort_ = effort_of_search(estimate_search_hops(block, goal_.max_length));
+  const double least = terms.is_sweep_forced ? 0 : threshold::least_sweep + steps * Its::sweep_step;
+  if (effort_of_search(std::ldexp(block.vertex_count(), block.independent_cycles())) < least)
+    return;
+  const double hops = estimate_search_hops(block, goal_.max_length);
+  search_effort_ = effort_of_search(with_shortcuts(block, hops));
   if (search_effort_ < least) return;
+  goal_.likely_states =
+      threshold::states_per_root_of_hops * std::sqrt(hops / block.junction_count()) + 1;
   orders_.emplace(block);
   do improve_order();
   while (orders_->attempts() < threshold::first_attempts && wants_better_order());
 }
 
 template <class Exec>
+auto Contest<Exec>::next_move() const -> Move {
+  if (!orders_) return Move::none;
+  if (sweep_) return Move::step;
+  if (!is_probed_ && search_effort_ > threshold::hopeless_search &&
+      sweep_effort_ > threshold::long_sweep && may_overflow(block, goal_))
+    return Move::probe;
+  if (wants_better_order()) return Move::order;
+  return plan_ ? Move::step : Move::none;
+}
+
+template <class Exec>
 bool Contest<Exec>::wants_better_order() const {
-  const double expected = std::min(search_effort_, sweep_effort_);
   const bool is_dry = orders_->drought() > threshold::long_drought;
   const double share = is_dry ? threshold::share_for_order_in_drought : threshold::share_for_order;
-  return !orders_->is_in_vain() && order_effort() < share * expected;
+  return !orders_->is_in_vain() && order_effort() < share * std::min(search_effort_, sweep_effort_);
+}
+
+template <class Exec>
+double Contest<Exec>::sweep_left() const {
+  return sweep_ ? sweeps_ * (meter_.effort + sweep_->forecast()) - meter_.effort : sweep_effort_;
+}
+
+template <class Exec>
+bool Contest<Exec>::favours_sweep(double searched) const {
+  return orders_ && sweep_left() < std::max(search_effort_ - searched, searched);
+}
+
+/// The effort that the engine is to have had, in all, before the sweep's next move.
+template <class Exec>
+double Contest<Exec>::engine_is_owed(double searched) const {
+  const Move move = next_move();
+  if (move == Move::none) return forever;
+  if (terms_.is_sweep_forced) return 0;
+  const bool is_hopeful = move != Move::step && orders_->drought() <= threshold::long_drought;
+  const double spent =
+      order_effort() + meter_.effort + (sweep_ ? sweep_->forecast_of_next_step() : 0);
+  const double as_outsider =
+      spent / (is_hopeful ? threshold::hopeful_share : threshold::outsider_share);
+  if (!favours_sweep(searched)) return as_outsider;
+  const double trial =
+      std::min(as_outsider, threshold::trial_share * (meter_.effort + sweep_left()));
+  return trial < threshold::least_trial ? 0 : trial;
+}
+
+/// As Rival::take_turn.
+template <class Exec>
+double Contest<Exec>::take_turn(double searched) try {
+  while (meter_.goes_on() && !(sweep_ && sweep_->is_done())) {
+    if (const double owed = engine_is_owed(searched); searched < owed) {
+      // It may lose the lead before it has had all that.
+      const double latest = 2 * searched + threshold::least_trial;
+      return is_open() ? std::clamp(owed, threshold::least_turn_growth * searched, latest)
+                       : forever;
+    }
+    switch (next_move()) {
+      case Move::probe:
+        is_probed_ = true;
+        look_for_overflow(exec_, block, *orders_, goal_, memory_, meter_.hook,
+                          std::min(threshold::share_for_probe * sweep_effort_ / sweeps_,
+                                   threshold::longest_probe));
+        break;
+      case Move::order:
+        improve_order();
+        break;
+      default:
+        step();
+    }
+  }
+  return 0;
+} catch (const std::bad_alloc&) {
+  sweep_.reset();
+  orders_.reset();
+  return forever;
 }
 
 template <class Exec>
@@ -58,106 +123,62 @@ void Contest<Exec>::improve_order() {
   sweeps_ = sweep_effort_ / counting;
 }
 
+/// The last step brings the pass back with it.
 template <class Exec>
-bool Contest<Exec>::may_overflow() const {
-  // There are no more cycles than sets of links that are few enough.
-  return independent_cycles(block) >= 128 &&
-         goal_.max_length * std::log2(block.link_count()) >= 128 &&
-         search_effort_ > threshold::hopeless_search && sweep_effort_ > threshold::long_sweep;
-}
-
-template <class Exec>
-bool Contest<Exec>::run(const Trial& trial, const ProgressHook& hook, std::size_t memory,
-                        Accounts& accounts) {
-  trial_ = trial;
-  meter_.hook = hook;
-  memory_ = memory;
-  const auto engine_wins_turn = [&] {
-    return wins_trial(std::min(2 * order_effort(), threshold::short_trial * sweep_effort_), memory);
-  };
-  try {
-    if (may_overflow()) {
-      if (engine_wins_turn()) return true;
-      look_for_overflow();
-    }
-    while (wants_better_order() && meter_.goes_on()) {
-      if (engine_wins_turn()) return true;
-      improve_order();
-    }
-    if (plan_ && meter_.goes_on()) sweep(accounts);
-    return plan_.has_value();
-  } catch (const std::bad_alloc&) {
-    return false;
-  }
-}
-
-/// There is none unless it may be much longer than the last.
-template <class Exec>
-bool Contest<Exec>::wins_trial(double effort, std::size_t bytes) {
-  if (terms_.is_sweep_forced || effort < threshold::least_trial ||
-      effort < threshold::growth_between_trials * last_trial_)
-    return false;
-  last_trial_ = effort;
-  return trial_(effort, bytes);
-}
-
-/// Throws CountOverflow if a narrow part of the block already has too many cycles, which shows much
-/// sooner than on the whole.
-template <class Exec>
-void Contest<Exec>::look_for_overflow() {
-  Meter meter{meter_.hook};
-  meter.most_effort = std::min(sweep_effort_ / sweeps_ / 4, threshold::longest_probe);
-  for (int width = 4; width < frontier_slots && meter.goes_on(); ++width) {
-    const std::vector<Index> part = orders_->narrow_part(width);
-    const SweepPlan plan(block, part, goal_);
-    Sweep<Exec> sweep(exec_, plan, memory_, meter);
-    while (!sweep.is_done() && sweep.advance()) continue;
-    // The digits of the count grow about as the links do, so those of the whole can be foreseen.
-    const double bits = std::log2(double(sweep.cycles().total()) + 1);
-    if (width >= threshold::telling_width &&
-        bits * block.link_count() < 128.0 * double(part.size()))
-      return;
-  }
-}
-
-template <class Exec>
-void Contest<Exec>::sweep(Accounts& accounts) {
+void Contest<Exec>::step() {
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::sweep");
-  Sweep<Exec> sweep(exec_, *plan_, memory_, meter_, terms_.needs_shares);
-  if (!wins_race(sweep)) return;
-  const Histogram cycles = sweep.cycles();
-  if (terms_.needs_shares && meter_.goes_on()) {
-    // The products are right only if their sum fits.
-    static_cast<void>(cycles.total());
-    const Kokkos::Timer timer;
-    const double expected = sweeps_ * meter_.effort;
-    const std::optional<Shares> shares = sweep.share_out(
-        [&] { meter_.solved = meter_.queued = std::min(meter_.effort / expected, 1.0); });
-    report.seconds += timer.seconds();
-    report.work = sweep.states();
-    if (shares) accounts.add_shares(block, *shares);
-  }
-  accounts.add_cycles(block, cycles);
+  const Kokkos::Timer timer;
+  if (!sweep_) sweep_.emplace(exec_, *plan_, memory_, meter_, terms_.needs_shares);
+  const double expected = meter_.effort + sweep_left();
+  const auto note_progress = [&] {
+    meter_.solved = meter_.queued = std::min(meter_.effort / expected, 1.0);
+  };
+  note_progress();
+  if (sweep_->advance() && sweep_->is_done() && terms_.needs_shares)
+    shares_ = sweep_->share_out(note_progress);
+  report_.seconds += timer.seconds();
+  report_.work = sweep_->states();
 }
 
-/// Until it is done or stopped. False if a trial has counted the block instead.
 template <class Exec>
-bool Contest<Exec>::wins_race(Sweep<Exec>& sweep) {
-  for (bool goes_on = true; goes_on && !sweep.is_done();) {
-    const double left = sweeps_ * (meter_.effort + sweep.forecast()) - meter_.effort;
-    // The sweep has a head start, which makes its forecast better.
-    const bool favours_search =
-        search_effort_ < left && sweeps_ * meter_.effort > threshold::head_start * search_effort_;
-    if (wins_trial(left * (favours_search ? threshold::long_trial : threshold::short_trial),
-                   sweep.bytes_left()))
-      return false;
-    meter_.solved = meter_.queued = meter_.effort / (meter_.effort + left);
-    const Kokkos::Timer timer;
-    goes_on = sweep.advance();
-    report.seconds += timer.seconds();
-    report.work = sweep.states();
+void Contest<Exec>::settle(const Query& query, const Search& search, Accounts& accounts) {
+  const std::size_t memory = query.memory_limit;
+  const std::size_t for_outsider =
+      terms_.is_sweep_forced ? 0 : memory / threshold::memory_per_outsider;
+  memory_ = terms_.is_sweep_forced || favours_sweep(0) ? memory - for_outsider : for_outsider;
+  // The progress is the favourite's.
+  double searched = 0;
+  meter_.hook = [&](double done) { return query.progress(favours_sweep(searched) ? done : 0); };
+
+  CreditTable found;
+  found.histogram.complete = false;
+  if (const double first_turn = take_turn(0); first_turn > 0) {
+    const Kokkos::Timer running;
+    double paused = 0;
+    Query part = query;
+    part.memory_limit = std::max<std::size_t>(orders_ ? memory - memory_ : memory, 1);
+    part.progress = [&](double done) { return query.progress(favours_sweep(searched) ? 0 : done); };
+    // A solver's clock runs on during the sweep's turns.
+    part.explain = [&](SolverReport report) {
+      report.seconds = std::min(report.seconds, running.seconds() - paused);
+      query.explain(report);
+    };
+    const auto turn = [&](double effort) {
+      const Kokkos::Timer timer;
+      const double next = take_turn(searched = effort);
+      paused += timer.seconds();
+      return next;
+    };
+    found = search(part, Rival{first_turn, turn});
   }
-  return true;
+
+  if (report_.work > 0) query.explain(report_);
+  if (!found.histogram.complete && sweep_ && (sweep_->is_done() || favours_sweep(searched))) {
+    accounts.add_cycles(block, sweep_->cycles());
+    if (shares_) accounts.add_shares(block, *shares_);
+  } else {
+    accounts.add(found);
+  }
 }
 
 #define CYCLE_ENUM_INSTANTIATE(Exec) template class Contest<Exec>;

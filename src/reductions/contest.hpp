@@ -1,21 +1,22 @@
 // The sweep against the engine, for one block that is no ring.
 //
 // Neither's cost is known beforehand: the engine may merge nearly all of its paths, and a length
-// bound may spare the sweep nearly all of its states. So the guesses only say which of the two is
-// the favourite. The sweep corrects its forecast as it goes, and whenever that has grown, the
-// engine gets a trial: a long one if it is the favourite, and otherwise a short one.
+// bound may spare the sweep nearly all of its states. So the two take turns, and neither loses what
+// it has done. Guesses say which is the favourite, and that one has most of the time. The sweep
+// corrects its guess as it goes, and the engine's grows once it has been overrun.
 #pragma once
 
 #include <cycle_enum/kernels/plan/sweep_thresholds.hpp>
 #include <cycle_enum/kernels/sweep/sweep.hpp>
 #include <cycle_enum/reductions/accounts.hpp>
+#include <cycle_enum/reductions/direct.hpp>
 
 namespace cycle_enum::detail {
 
 struct ContestTerms {
   /// The cycles on each link are wanted too.
   bool needs_shares;
-  /// The engine gets no trial.
+  /// The engine runs only if the sweep cannot.
   bool is_sweep_forced;
 };
 
@@ -26,48 +27,50 @@ class Contest {
   Contest(const Exec& exec, const Skeleton& its_block, SweepGoal goal, const ContestTerms& terms);
 
   /// False if the block is too wide, or the engine is sure to be quicker.
-  [[nodiscard]] bool is_open() const {
-    return plan_ || (orders_ && (wants_better_order() || may_overflow()));
-  }
+  [[nodiscard]] bool is_open() const { return next_move() != Move::none; }
 
-  /// Has the engine count the block, within this effort and memory. True if that was enough.
-  using Trial = std::function<bool(double effort, std::size_t bytes)>;
-
-  /// Adds the block's cycles to `accounts`, unless a trial does. False, with nothing added, if no
-  /// order is found or the sweep runs out of memory.
-  bool run(const Trial& trial, const ProgressHook& hook, std::size_t memory, Accounts& accounts);
+  /// Has the engine count the block.
+  using Search = std::function<CreditTable(const Query&, const Rival&)>;
+  /// Adds the block's cycles to `accounts`. Of `query` the sweep heeds the hooks and the memory
+  /// limit, which must be set.
+  void settle(const Query& query, const Search& search, Accounts& accounts);
 
   const Skeleton& block;
-  SolverReport report{Solver::sweep, 1, 0, "states"};
 
  private:
+  /// What the sweep's side does next.
+  enum class Move { probe, order, step, none };
+
+  [[nodiscard]] Move next_move() const;
+  [[nodiscard]] bool wants_better_order() const;
   [[nodiscard]] double order_effort() const {
     return orders_->work() * SweepPace<Exec>::ordered_arm;
   }
-  [[nodiscard]] bool wants_better_order() const;
-  [[nodiscard]] bool may_overflow() const;
+  [[nodiscard]] double sweep_left() const;
+  [[nodiscard]] bool favours_sweep(double searched) const;
+  [[nodiscard]] double engine_is_owed(double searched) const;
+  double take_turn(double searched);
   void improve_order();
-  bool wins_trial(double effort, std::size_t bytes);
-  void look_for_overflow();
-  void sweep(Accounts& accounts);
-  bool wins_race(Sweep<Exec>& sweep);
+  void step();
 
   Exec exec_;
   ContestTerms terms_;
   SweepGoal goal_;
-  /// How many times the work of a count the sweep needs.
-  double sweeps_ = 1;
-  /// The guesses at the two efforts.
+  /// The first guesses at the two efforts.
   double search_effort_ = forever;
   double sweep_effort_ = forever;
+  /// How many times the effort of a count the sweep needs.
+  double sweeps_ = 1;
+  /// Empty once the sweep is out of the contest.
   std::optional<OrderSearch> orders_;
   std::optional<SweepPlan> plan_;
+  bool is_probed_ = false;
 
-  // Of `run`.
-  Trial trial_;
   Meter meter_;
   std::size_t memory_ = 0;
-  double last_trial_ = 0;
+  std::optional<Sweep<Exec>> sweep_;
+  std::optional<Shares> shares_;
+  SolverReport report_{Solver::sweep, 1, 0, "states"};
 };
 
 }  // namespace cycle_enum::detail

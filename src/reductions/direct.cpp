@@ -6,12 +6,22 @@
 namespace cycle_enum::detail {
 namespace {
 
+/// The meter asks its hook just before it compares the effort with the limit.
+void make_way_for(const Rival& rival, Meter& meter) {
+  meter.most_effort = rival.first_turn;
+  meter.hook = [&rival, &meter, hook = meter.hook](double done) {
+    if (hook && !hook(done)) return false;
+    if (meter.effort >= meter.most_effort) meter.most_effort = rival.take_turn(meter.effort);
+    return meter.most_effort > 0;
+  };
+}
+
 /// Returns `answer(inquiry)`.
 template <class Exec, class Answer>
-auto inquire(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
-             const Allowance& allowance, const Answer& answer) {
+auto inquire(const Exec& exec, const GraphOn<Exec>& graph, const Query& query, const Rival& rival,
+             const Answer& answer) {
   Engine<Exec> engine(exec, query);
-  engine.meter.allow(allowance);
+  if (rival.take_turn) make_way_for(rival, engine.meter);
   Inquiry<Exec> inquiry(exec, engine, graph, query);
   auto result = answer(inquiry);
   engine.explain();
@@ -22,8 +32,8 @@ auto inquire(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
 
 template <class Exec>
 CountsOn<Exec> count_directly(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
-                              std::optional<Credit> credit, const Allowance& allowance) {
-  return inquire(exec, graph, query, allowance, [&](auto& inquiry) {
+                              std::optional<Credit> credit, const Rival& rival) {
+  return inquire(exec, graph, query, rival, [&](auto& inquiry) {
     return credit ? inquiry.count_per(*credit) : CountsOn<Exec>{inquiry.count(), {}};
   });
 }
@@ -37,7 +47,7 @@ bool list_directly(const Exec& exec, const GraphOn<Exec>& graph, const Query& qu
 
 #define CYCLE_ENUM_INSTANTIATE(Exec)                                                      \
   template CountsOn<Exec> count_directly(const Exec&, const GraphOn<Exec>&, const Query&, \
-                                         std::optional<Credit>, const Allowance&);        \
+                                         std::optional<Credit>, const Rival&);            \
   template bool list_directly(const Exec&, const GraphOn<Exec>&, const Query&,            \
                               const ConsumerOn<Exec>&);
 CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)

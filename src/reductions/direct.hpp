@@ -15,10 +15,19 @@ using CountsOn = SparseCounts<typename Exec::memory_space>;
 template <class Exec>
 using ConsumerOn = BatchConsumer<typename Exec::memory_space>;
 
-/// The result has cells only if there is a `credit`, and is incomplete if the allowance ends it.
+/// Another way to the same count, which takes turns with the engine.
+struct Rival {
+  /// The engine's effort before the rival's first turn.
+  double first_turn = forever;
+  /// Is told the engine's effort so far. Returns the effort at which it wants its next turn, or 0
+  /// to end the engine's run.
+  std::function<double(double)> take_turn = {};
+};
+
+/// The result has cells only if there is a `credit`, and is incomplete if the rival ends it.
 template <class Exec>
 CountsOn<Exec> count_directly(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
-                              std::optional<Credit> credit, const Allowance& allowance = {});
+                              std::optional<Credit> credit, const Rival& rival = {});
 
 template <class Exec>
 bool list_directly(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,

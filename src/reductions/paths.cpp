@@ -3,7 +3,9 @@
 #include <cycle_enum/reductions/paths.hpp>
 
 #include <cycle_enum/graph/distances.hpp>
+#include <cycle_enum/kernels/plan/sweep_thresholds.hpp>
 
+#include <cmath>
 #include <random>
 
 namespace cycle_enum::detail {
@@ -43,6 +45,16 @@ double estimate_search_hops(const Skeleton& block, Index max_length) {
     }
   }
   return hops / (roots * paths_per_root) * block.junction_count();
+}
+
+double with_shortcuts(const Skeleton& block, double hops) {
+  const auto two_way = double(std::ranges::count_if(block.links, &Link::is_two_way));
+  const double arcs = block.link_count() + two_way;
+  // A path cannot turn back along the link that it came by.
+  const double branching = arcs / block.junction_count() - 2 * two_way / arcs;
+  // Closing reads about the last two hops from tables, and merging meets an arc once for each set.
+  const double closed = hops / std::pow(std::max(branching, 2.0) / threshold::usual_branching, 2);
+  return std::min(closed, std::ldexp(arcs, block.vertex_count()));
 }
 
 }  // namespace cycle_enum::detail

@@ -9,4 +9,7 @@ namespace cycle_enum::detail {
 /// distance home. It is a guess, but the same for each call.
 double estimate_search_hops(const Skeleton& block, Index max_length);
 
+/// As many hops as are worth what the engine's solvers have to do in place of such a search.
+double with_shortcuts(const Skeleton& block, double hops);
+
 }  // namespace cycle_enum::detail

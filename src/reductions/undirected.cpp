@@ -53,8 +53,8 @@ void check_direction(const Exec& exec, const GraphOn<Exec>& whole, const Query& 
 
 template <class Exec>
 CountsOn<Exec> count_either_way(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
-                                std::optional<Credit> credit, const Allowance& allowance) {
-  CountsOn<Exec> counts = count_directly(exec, graph, query, credit, allowance);
+                                std::optional<Credit> credit, const Rival& rival) {
+  CountsOn<Exec> counts = count_directly(exec, graph, query, credit, rival);
   if (!query.undirected) return counts;
   counts.histogram = halved(counts.histogram);
   // Of the two ways round, just one takes an edge in a given direction.
@@ -81,7 +81,7 @@ ConsumerOn<Exec> one_way_round(const Exec& exec, const ConsumerOn<Exec>& consume
 #define CYCLE_ENUM_INSTANTIATE(Exec)                                                        \
   template void check_direction(const Exec&, const GraphOn<Exec>&, const Query&);           \
   template CountsOn<Exec> count_either_way(const Exec&, const GraphOn<Exec>&, const Query&, \
-                                           std::optional<Credit>, const Allowance&);        \
+                                           std::optional<Credit>, const Rival&);            \
   template ConsumerOn<Exec> one_way_round(const Exec&, const ConsumerOn<Exec>&);
 CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)
 

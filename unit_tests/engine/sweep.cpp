@@ -154,6 +154,18 @@ TYPED_TEST(Sweeping, IsChosenBlockByBlock) {
   EXPECT_EQ(count_on<TypeParam>(rows), expected);
 }
 
+TYPED_TEST(Sweeping, TakesTurnsWithTheEngine) {
+  // From a bound where the engine wins to one where the sweep does.
+  const Rows rows = rectangle(9, 9);
+  for (int longest = 8; longest <= 16; longest += 2) {
+    const Credit credit = longest % 4 == 0 ? Credit::edge : Credit::vertex;
+    const CreditTable expected =
+        table_on<TypeParam>(rows, credit, {.max_length = longest, .solver = Solver::closing});
+    EXPECT_EQ(count_on<TypeParam>(rows, {.max_length = longest}), expected.histogram);
+    EXPECT_EQ(table_on<TypeParam>(rows, credit, {.max_length = longest}).cells, expected.cells);
+  }
+}
+
 TYPED_TEST(Sweeping, OverflowIsExactlyAtTheLimit) {
   Query query = by_sweep();
   EXPECT_EQ(count_on<TypeParam>(diamond_chain(127), query).total(), Count{1} << 127);
@@ -227,23 +239,31 @@ TYPED_TEST(Sweeping, ACellIsWhatTheCountLosesWithoutItsVertex) {
 }
 
 TYPED_TEST(Sweeping, AStopLeavesLowerBounds) {
-  Query query = by_sweep();
-  std::vector<double> heard;
-  std::size_t last_call = 0;
-  query.progress = [&](double done) {
-    heard.push_back(done);
-    return heard.size() != last_call;
-  };
-  const Histogram whole = count_on<TypeParam>(grid(7), query);
-  EXPECT_TRUE(std::ranges::is_sorted(heard));
-  EXPECT_GT(heard.back(), 0.5);
-  const std::size_t calls = heard.size();
-  for (last_call = 1; last_call <= calls; last_call += 3) {
-    heard.clear();
-    const Histogram part = count_on<TypeParam>(grid(7), query);
-    EXPECT_FALSE(part.complete);
-    EXPECT_EQ(heard.size(), last_call);
-    EXPECT_EQ(excess(part, whole), Histogram{});
+  // A count, a table, and a contest in which both sides have turns.
+  for (const int kind : {0, 1, 2}) {
+    Query query = kind < 2 ? by_sweep() : Query{};
+    std::vector<double> heard;
+    std::size_t last_call = 0;
+    query.progress = [&](double done) {
+      heard.push_back(done);
+      return heard.size() != last_call;
+    };
+    const auto run = [&] {
+      heard.clear();
+      if (kind == 1) return table_on<TypeParam>(grid(6), Credit::edge, query);
+      return CreditTable{count_on<TypeParam>(kind == 0 ? grid(7) : complete_graph(13), query), {}};
+    };
+    const Histogram whole = run().histogram;
+    EXPECT_TRUE(std::ranges::is_sorted(heard));
+    EXPECT_TRUE(kind == 2 || heard.back() > 0.5);
+    const std::size_t calls = heard.size();
+    for (last_call = 1; last_call < calls * 3 / 4; last_call += 1 + calls / 12) {
+      const CreditTable part = run();
+      EXPECT_FALSE(part.histogram.complete);
+      EXPECT_TRUE(part.cells.empty());
+      EXPECT_EQ(heard.size(), last_call);
+      EXPECT_EQ(excess(part.histogram, whole), Histogram{});
+    }
   }
 }
 

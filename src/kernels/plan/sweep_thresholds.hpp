@@ -17,9 +17,10 @@ struct SweepPace {
   static constexpr double product = by_machine<Exec>(3e-9, 3e-6);
   /// Of the search for its order, on the host.
   static constexpr double ordered_arm = 18e-9;
-  /// Of the engine as a whole, for each hop of estimate_search_hops, and for each of the longest
-  /// path, which one thread has to follow.
-  static constexpr double guessed_hop = by_machine<Exec>(4e-9, 4e-6);
+  /// Of the engine as a whole, for each hop of estimate_search_hops, each start, and each hop of
+  /// the longest path, which one thread has to follow.
+  static constexpr double guessed_hop = by_machine<Exec>(6e-9, 4e-6);
+  static constexpr double guessed_start = by_machine<Exec>(3e-6, 1e-3);
   static constexpr double deep_hop = by_machine<Exec>(0.3e-6, 5e-6);
 };
 
@@ -30,7 +31,8 @@ namespace cycle_enum::detail::threshold {
 // Blocks.
 
 /// They are found at once under a bound as long as this, on a graph with at least so many edges and
-/// fewer than so many for each vertex. Cases: power-300 and lattice-12-k30.
+/// fewer than so many for each vertex. With few edges, any bound will do that is not short. Cases:
+/// power-300 and lattice-12-k30.
 inline constexpr Index long_bound = 24;
 inline constexpr Index fewest_edges_for_blocks = 128;
 inline constexpr Index sparse_degree = 8;
@@ -63,19 +65,30 @@ inline constexpr double share_for_order_in_drought = 0.02;
 /// After so many attempts, which take linear time, it has to take turns with the engine. Case:
 /// complete-16, where all orders are bad.
 inline constexpr int first_attempts = 13;
-/// The engine's trial takes this share of what is left of the sweep if it is the favourite, and
-/// this share if it is not. Cases: lattice-12 to length 16, and complete-16.
-inline constexpr double long_trial = 2;
-inline constexpr double short_trial = 1.0 / 32;
-inline constexpr double growth_between_trials = 4;
+/// The ways on from a junction for which `guessed_hop` is measured. Case: lattice-12 to length 16.
+inline constexpr double usual_branching = 2.6;
+/// Under a length bound, a level has about this many times the square root of the hops that a
+/// search takes from one junction. Cases: from power-1354-k15, with 2, to a torus of 6 x 6,
+/// with 11.
+inline constexpr double states_per_root_of_hops = 5;
+/// While the engine is the favourite, the sweep has this share of its effort, or the larger one
+/// while its order is getting better. Cases: complete-16, and power-1354 without a bound.
+inline constexpr double outsider_share = 1.0 / 8;
+inline constexpr double hopeful_share = 1.0 / 3;
+/// While the sweep is, the engine has this share of the whole sweep, unless that is too short to be
+/// worth setting up. Cases: complete-16, whose paths merge, and lattice-13, whose paths do not.
+inline constexpr double trial_share = 1.0 / 48;
 inline constexpr double least_trial = 0.002;
-/// The sweep goes on until it has taken this share of the guess for the engine. Case: lattice-12 to
-/// length 24, where the bound leaves it few of the states that were planned.
-inline constexpr double head_start = 0.1;
+/// A turn makes the engine's effort at least so many times as large. Case: hypercube-5.
+inline constexpr double least_turn_growth = 1.1;
+/// The outsider has one in so many bytes. Case: lattice-13 under a memory limit.
+inline constexpr std::size_t memory_per_outsider = 4;
 /// Before a sweep as long as this, narrow parts of the block are swept for an overflow, for no
-/// longer than this. Case: grids of 15 x 15 and more.
+/// longer than this, and than this share of the sweep. Case: grids of 15 x 15 and more.
 inline constexpr double long_sweep = 0.2;
 inline constexpr double longest_probe = 4;
+inline constexpr double share_for_probe = 0.25;
+inline constexpr int first_probed_width = 4;
 /// But only if a search is guessed to be as long as this, and only until a part of this width shows
 /// that the whole will fit. Cases: gnutella31-k16, and lattice-13.
 inline constexpr double hopeless_search = 1e6;

@@ -183,6 +183,7 @@ SweepPlan::SweepPlan(const Skeleton& block, std::span<const Index> order, const 
   const auto terms_for = [&](double hops) {
     return 1 + std::min<double>(hops, max_length) / 2 / period;
   };
+  const bool is_bounded = max_length < block.vertex_count();
   double behind = 0;
   double ahead = 0;
   for (const Index link : links) ahead += block.links[link].length;
@@ -192,11 +193,12 @@ SweepPlan::SweepPlan(const Skeleton& block, std::span<const Index> order, const 
     next += step.size;
     behind += step.hops[step.choices - 1];
     ahead -= step.hops[step.choices - 1];
-    const double states = states_of(weights[next - 1]);
+    const double states =
+        1 / (1 / states_of(weights[next - 1]) + (is_bounded ? 1 / goal.likely_states : 0));
     sizes.push_back({states, states * terms_for(behind)});
     products += sizes.back().terms * terms_for(ahead);
   }
-  if (max_length < block.vertex_count()) distances = distances_before(block, steps);
+  if (is_bounded) distances = distances_before(block, steps);
 }
 
 }  // namespace cycle_enum::detail

@@ -63,6 +63,8 @@ struct SweepGoal {
   Index max_length = unbounded_length;
   /// By link. If it is not empty, a cycle must take one of these.
   std::vector<bool> marked = {};
+  /// A guess at the states that the length bound leaves to a level, however wide it is.
+  double likely_states = std::numeric_limits<double>::infinity();
 };
 
 struct SweepPlan {

@@ -142,7 +142,10 @@ Histogram Sweep<Exec>::cycles() const {
 template <class Exec>
 std::optional<Shares> Sweep<Exec>::share_out(const std::function<void()>& passed) {
   Levels& own = *levels_;
-  Shares shares(own.plan.block_links, cycles());
+  const Histogram all = cycles();
+  // The products are right only if their sum fits.
+  static_cast<void>(all.total());
+  Shares shares(own.plan.block_links, all);
   if (shares.lengths().empty()) return shares;
   const Index columns = shares.lengths().back() / own.plan.period + 1;
   Level<Exec> after;
@@ -166,6 +169,13 @@ double Sweep<Exec>::forecast() const {
   if (steps == 0) return 0;
   return steps * effort_of_step(own.exec, {own.surprise.states * own.planned.states / steps,
                                            own.surprise.terms * own.planned.terms / steps});
+}
+
+template <class Exec>
+double Sweep<Exec>::forecast_of_next_step() const {
+  const Levels& own = *levels_;
+  const auto [states, terms] = own.plan.sizes[own.next_step];
+  return effort_of_step(own.exec, {own.surprise.states * states, own.surprise.terms * terms});
 }
 
 template <class Exec>
