@@ -1,6 +1,7 @@
 #include <cycle_enum/reductions/split.hpp>
 
 #include <cycle_enum/graph/chains.hpp>
+#include <cycle_enum/graph/distances.hpp>
 #include <cycle_enum/graph/subgraph.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/reductions/transfer.hpp>
@@ -9,6 +10,24 @@
 
 namespace cycle_enum::detail {
 namespace {
+
+/// Where chains are long, as on roads, a length bound rules many of them out, and the block may
+/// fall into narrow ones.
+std::vector<Skeleton> within_bound(std::vector<Skeleton> blocks, Index max_length,
+                                   const std::function<bool()>& goes_on) {
+  std::vector<Skeleton> parts;
+  for (Skeleton& block : blocks) {
+    if (block.vertex_count() > max_length &&
+        block.vertex_count() / block.junction_count() >= threshold::vertices_per_junction &&
+        goes_on()) {
+      drop_remote_links(block, max_length, threshold::visits_around_link);
+      std::ranges::move(find_blocks(std::move(block), goes_on), std::back_inserter(parts));
+    } else {
+      parts.push_back(std::move(block));
+    }
+  }
+  return parts;
+}
 
 void drop_unwanted(Split& split, const Query& query, Vertex vertex_count) {
   std::erase_if(split.blocks,
@@ -57,7 +76,7 @@ std::optional<Split> split_graph(const Exec& exec, const GraphOn<Exec>& graph, c
     rename(whole.inner);
     std::ranges::for_each(split.pairs, rename);
   }
-  split.blocks = find_blocks(std::move(whole), goes_on);
+  split.blocks = within_bound(find_blocks(std::move(whole), goes_on), query.max_length, goes_on);
   drop_unwanted(split, query, graph.vertex_count());
   return split;
 }

@@ -41,6 +41,18 @@ Rows random_network(Random& random) {
   return relabelled(rows, random);
 }
 
+/// Six junctions, and long chains between them.
+Rows random_roads(Random& random) {
+  Rows rows{6};
+  for (int left = 12; left > 0; --left) {
+    const Vertex from = random.between(0, 5);
+    const Vertex to = random.between(0, 5);
+    const int hops = random.between(1, 12);
+    add_chain(rows, from, to, hops, !random.one_in(4));
+  }
+  return rows;
+}
+
 Rows rectangle(int width, int height) {
   Rows rows{width * height};
   for (Vertex v = 0; v < width * height; ++v) {
@@ -85,10 +97,12 @@ TYPED_TEST(Sweeping, CountsAndTablesAreThoseOfBruteForce) {
   int swept = 0;
   for (int seed = 0; seed < 300; ++seed) {
     Random random(seed);
-    const Rows rows = with_amounts_and_kinds(
-        random.one_in(4) ? small_random_graph(random) : random_network(random), random);
+    const Rows shape = seed % 4 == 0   ? small_random_graph(random)
+                       : seed % 4 == 1 ? random_roads(random)
+                                       : random_network(random);
+    const Rows rows = with_amounts_and_kinds(shape, random);
     Query query = random_query(random, Mode::simple, rows.vertex_count);
-    if (query.max_length < unbounded_length) query.max_length += random.between(0, 12);
+    if (query.max_length < unbounded_length) query.max_length += random.between(0, 20);
     if (random.one_in(4)) query = with_random_rules(query, random, rows.vertex_count);
     const reference::Graph plain(rows.vertex_count, rows.events);
     const Credit credit = random.pick({Credit::vertex, Credit::edge});
@@ -300,11 +314,7 @@ TYPED_TEST(Sweeping, LongChainsAreCountedAndListedWhole) {
 TYPED_TEST(Sweeping, TheShortestCyclesThroughAVertexOfARoadNetwork) {
   for (int seed = 0; seed < 20; ++seed) {
     Random random(seed);
-    Rows rows{6};
-    for (int left = 12; left > 0; --left) {
-      add_chain(rows, random.between(0, 5), random.between(0, 5), random.between(1, 12),
-                !random.one_in(4));
-    }
+    Rows rows = random_roads(random);
     Query query{.min_length = random.pick({2, 3, 20}),
                 .through = {random.between(0, rows.vertex_count - 1)}};
     if (random.one_in(3)) query.through.push_back(random.between(0, 5));

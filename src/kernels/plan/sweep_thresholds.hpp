@@ -45,9 +45,12 @@ inline constexpr Index few_edges = 20'000;
 /// many times. Case: the shape `ring`.
 inline constexpr Index long_chain = 4096;
 inline constexpr Index shrinkage_by_chains = 16;
-/// A listing looks for blocks only where at most one vertex in so many is a junction. Cases:
-/// luxembourg, and ten cycles of a random graph of 200,000 vertices and 540,000 edges.
+/// Where at most one vertex in so many is a junction, a listing looks for blocks, and links are
+/// tested against the length bound. Cases: luxembourg, and ten cycles of a random graph of 200,000
+/// vertices and 540,000 edges.
 inline constexpr Index vertices_per_junction = 4;
+/// That test gives up after so many junctions. Case: luxembourg to length 60.
+inline constexpr int visits_around_link = 64;
 /// Up to so many links of a block visit the vertices of `through`, it pays to find the shortest
 /// cycle on each. Case: the shortest cycle through one vertex of luxembourg.
 inline constexpr int few_marked_links = 32;
