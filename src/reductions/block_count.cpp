@@ -49,18 +49,17 @@ class BlockCount {
   /// The effort that the engine is given before the blocks are found. Most runs end sooner.
   [[nodiscard]] double patience_with_whole_graph() const {
     const Index edges = graph_.edge_count();
-    const bool is_small = may_sweep() && edges < threshold::few_edges;
-    const bool is_deep =
-        query_.max_length >= (is_small ? threshold::short_hops + 1 : threshold::long_bound) &&
-        edges >= threshold::fewest_edges_for_blocks &&
-        edges / graph_.vertex_count() < threshold::sparse_degree;
-    if (may_have_long_chains(graph_, query_) ||
-        (may_sweep() && (is_deep || query_.solver == Solver::sweep)))
+    if (may_have_long_chains(graph_, query_) || (may_sweep() && query_.solver == Solver::sweep))
       return 0;
     if (query_.max_length <= threshold::short_hops) return forever;
-    return threshold::least_sweep + (is_small ? 1 : threshold::patience_for_blocks) *
-                                        Pace<Exec>::component_arc *
-                                        (double(graph_.vertex_count()) + edges);
+    const bool is_sparse = edges / graph_.vertex_count() < threshold::sparse_degree;
+    const bool is_small = edges < threshold::few_edges;
+    if (may_sweep() && is_sparse && is_small && edges >= threshold::fewest_edges_for_blocks)
+      return 0;
+    const bool is_promising =
+        may_sweep() && (is_small || (is_sparse && query_.max_length >= threshold::long_bound));
+    const double finding = Pace<Exec>::component_arc * (double(graph_.vertex_count()) + edges);
+    return threshold::least_sweep + (is_promising ? 1 : threshold::patience_for_blocks) * finding;
   }
 
   /// Finds the blocks, and whether they are better served on their own.
@@ -84,7 +83,11 @@ class BlockCount {
     const SweepGoal goal{std::max(query_.min_length, 3), query_.max_length,
                          split_.marked_links(block)};
     const ContestTerms terms{credit_.has_value(), query_.solver == Solver::sweep};
-    if (contests_.emplace_back(exec_, block, goal, terms).is_open()) return true;
+    if (contests_
+            .emplace_back(exec_, block, goal, terms,
+                          [&](double /*done*/) { return relay_.goes_on(); })
+            .is_open())
+      return true;
     contests_.pop_back();
     return false;
   }

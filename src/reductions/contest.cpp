@@ -13,8 +13,8 @@ namespace cycle_enum::detail {
 
 template <class Exec>
 Contest<Exec>::Contest(const Exec& exec, const Skeleton& its_block, SweepGoal goal,
-                       const ContestTerms& terms)
-    : block(its_block), exec_(exec), terms_(terms), goal_(std::move(goal)) {
+                       const ContestTerms& terms, const ProgressHook& hook)
+    : block(its_block), exec_(exec), terms_(terms), goal_(std::move(goal)), meter_{hook} {
   using Its = SweepPace<Exec>;
   const auto effort_of_search = [&](double hops) {
     const double work = hops * Its::guessed_hop + block.vertex_count() * Its::guessed_start;
@@ -34,7 +34,8 @@ Contest<Exec>::Contest(const Exec& exec, const Skeleton& its_block, SweepGoal go
       threshold::states_per_root_of_hops * std::sqrt(hops / block.junction_count()) + 1;
   orders_.emplace(block);
   do improve_order();
-  while (orders_->attempts() < threshold::first_attempts && wants_better_order());
+  while (orders_->attempts() < threshold::first_attempts && wants_better_order() &&
+         meter_.is_complete);
 }
 
 template <class Exec>
@@ -116,7 +117,7 @@ double Contest<Exec>::take_turn(double searched) try {
 template <class Exec>
 void Contest<Exec>::improve_order() {
   const Kokkos::Profiling::ScopedRegion region("cycle_enum::order");
-  if (!orders_->improve() || !orders_->has_whole_order()) return;
+  if (!orders_->improve([&] { return meter_.goes_on(); }) || !orders_->has_whole_order()) return;
   plan_.emplace(block, orders_->best().links, goal_);
   const double counting = effort_of_count(exec_, *plan_);
   sweep_effort_ = terms_.needs_shares ? effort_of_shares(exec_, *plan_) : counting;

@@ -24,7 +24,8 @@ template <class Exec>
 class Contest {
  public:
   /// Makes the first guesses, in about linear time.
-  Contest(const Exec& exec, const Skeleton& its_block, SweepGoal goal, const ContestTerms& terms);
+  Contest(const Exec& exec, const Skeleton& its_block, SweepGoal goal, const ContestTerms& terms,
+          const ProgressHook& hook);
 
   /// False if the block is too wide, or the engine is sure to be quicker.
   [[nodiscard]] bool is_open() const { return next_move() != Move::none; }

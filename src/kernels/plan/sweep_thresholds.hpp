@@ -30,17 +30,17 @@ namespace cycle_enum::detail::threshold {
 
 // Blocks.
 
-/// They are found at once under a bound as long as this, on a graph with at least so many edges and
-/// fewer than so many for each vertex. With few edges, any bound will do that is not short. Cases:
-/// power-300 and lattice-12-k30.
-inline constexpr Index long_bound = 24;
+/// They are found at once on a small sparse graph: one with so many edges, and fewer than so many
+/// for each vertex. Case: power-300, to any length that is not short.
 inline constexpr Index fewest_edges_for_blocks = 128;
-inline constexpr Index sparse_degree = 8;
-/// Otherwise they are found once the engine has taken this many times the effort of the strongly
-/// connected components, or just that effort on a graph with few edges. Cases: gnutella31-k12,
-/// where they are of no use, and power-300 to length 20.
-inline constexpr double patience_for_blocks = 32;
 inline constexpr Index few_edges = 20'000;
+inline constexpr Index sparse_degree = 8;
+/// On other small graphs, and on sparse ones under a bound as long as this, they are found once the
+/// engine has taken as much effort as that will. Case: luxembourg to length 30.
+inline constexpr Index long_bound = 24;
+/// Elsewhere the engine has this many times as much. Case: gnutella31-k12, where they are of no
+/// use.
+inline constexpr double patience_for_blocks = 32;
 /// A search is slow on chains of so many vertices, and is spared them if that shrinks the graph so
 /// many times. Case: the shape `ring`.
 inline constexpr Index long_chain = 4096;
@@ -57,10 +57,10 @@ inline constexpr int few_marked_links = 32;
 
 // The sweep against the engine, by effort.
 
-/// No sweep is ready sooner. Case: 10,000 blocks of 4 x 4 vertices.
+/// No sweep is ready sooner. Case: 5,000 blocks of 4 x 4 vertices.
 inline constexpr double least_sweep = 0.0001;
 /// The search for an order takes this share of the effort that is expected. Cases: power-300, whose
-/// order is good at once, and a triangulation of 400 random points, whose order is not.
+/// order is good at once, and power-1354, whose order is not.
 inline constexpr double share_for_order = 0.08;
 /// It takes less once its work has grown so many times without a gain. Case: lattice-13.
 inline constexpr double long_drought = 4;

@@ -53,12 +53,18 @@ class Beam {
     std::ranges::generate(signatures_, std::mt19937_64(seed));
   }
 
-  LinkOrder run(std::size_t width) {
+  /// It is cut short if `goes_on` returns false.
+  LinkOrder run(std::size_t width, const std::function<bool()>& goes_on) {
+    constexpr double work_between_asking = 2e6;
     nodes_.assign(1, {});
     placed_.assign(words_, 0);
     const auto first = static_cast<Vertex>(std::ranges::min_element(ranks_) - ranks_.begin());
     propose(0, first, {});
-    while (!moves_.empty()) {
+    for (double asked_at = 0; !moves_.empty();) {
+      if (work - asked_at > work_between_asking) {
+        if (!goes_on()) break;
+        asked_at = work;
+      }
       keep_best_moves(width);
       make_moves();
       for (Index node = 0; node < std::ssize(nodes_); ++node) propose_moves(node);
@@ -274,13 +280,15 @@ std::vector<Vertex> OrderSearch::guide(int choice) const {
   return junctions;
 }
 
-bool OrderSearch::improve() {
+bool OrderSearch::improve(const std::function<bool()>& goes_on) {
   // The beam is left to itself, and then follows each guide closely. After that come rounds with
   // ever wider beams, which take turns at the next guide and the best one, and at pulls.
   constexpr double close_pull = 64;
   constexpr std::array pulls{0.0, 2.0, 0.0, 0.25};
   constexpr int turns = std::ssize(pulls);
-  constexpr int widest = 14;
+  // A beam remembers how it came to each of its nodes, which takes a trail.
+  constexpr std::size_t most_trails = 1 << 22;
+  constexpr int most_doublings = 12;
   const int attempt = attempts_++;
   const bool follows = attempt > 0 && attempt <= guide_count;
   const int later = std::max(attempt - guide_count, 0);
@@ -291,8 +299,10 @@ bool OrderSearch::improve() {
   // The best start is often on no landmark.
   if (later % turns == 2)
     std::swap(junctions[0], junctions[std::minstd_rand(attempt)() % junctions.size()]);
+  const std::size_t width = std::min(std::size_t{4} << std::min(later / turns, most_doublings),
+                                     most_trails / junctions.size() + 1);
   Beam beam(arms_, junctions, follows ? close_pull : pulls[later % turns], attempt);
-  LinkOrder order = beam.run(follows ? 1 : 4 << std::min(later / turns, widest));
+  LinkOrder order = beam.run(follows ? 1 : width, goes_on);
   work_ += beam.work + 4.0 * block_.junction_count();
   const auto merit = [](const LinkOrder& one) { return std::pair(one.links.size(), -one.states); };
   constexpr double much_better = 0.9;

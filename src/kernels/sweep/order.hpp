@@ -43,7 +43,8 @@ class OrderSearch {
   explicit OrderSearch(const Skeleton& block);
 
   /// One more attempt, which is true if it finds a better order. They get more thorough.
-  bool improve();
+  /// It is given up if `goes_on` returns false.
+  bool improve(const std::function<bool()>& goes_on);
 
   [[nodiscard]] int attempts() const { return attempts_; }
   [[nodiscard]] const LinkOrder& best() const { return best_; }
