@@ -30,20 +30,21 @@ std::size_t hash_of(const std::vector<T, Allocator>& values) {
 
 }  // namespace
 
-Job::Job(const Options& chosen, Cluster& ranks)
+Job::Job(const Options& chosen, Input input, Cluster& ranks)
     : options(chosen),
       cluster(ranks),
+      list(std::move(input.list)),
+      backend(backend_for(options)),
       bar(options.query.max_length != unbounded_length || !cluster.is_first(),
           cluster.is_first() && may_draw_bar(options)),
-      watchlist_(options.read_watchlist()),
-      excluded_(options.read_excluded()),
+      watchlist_(std::move(input.watchlist)),
+      excluded_(std::move(input.excluded)),
+      slice_(std::move(input.slice)),
       memory_limit_(options.query.memory_limit) {
-  const Stopwatch reading;
-  list = std::make_shared<const io::EdgeList>(read());
-  backend = backend_for(options);
+  const Stopwatch building;
   graph = host::load(list, backend);
   upload_seconds_ = graph->upload_seconds();
-  read_seconds_ = reading.seconds() - upload_seconds_;
+  read_seconds_ = input.seconds + building.seconds() - upload_seconds_;
   edge_count_ = graph->edge_count();
   check_vertices("--through", options.through);
   check_vertices("--source", options.sources);
@@ -58,20 +59,6 @@ Job::Job(const Options& chosen, Cluster& ranks)
   since_read_ = Stopwatch();
 }
 
-Shard Job::shard() const {
-  return cluster.size() > 1 ? Shard{cluster.rank(), cluster.size()} : options.query.shard;
-}
-
-io::EdgeList Job::read() {
-  std::vector<std::string> named = options.through;
-  for (const auto* more : {&watchlist_, &excluded_})
-    named.insert(named.end(), more->begin(), more->end());
-  slice_ = Slice::choose(options, shard(), named);
-  io::ReadOptions how = options.read;
-  if (slice_) how.slice = slice_->times;
-  return io::read_edge_list(options.input, how);
-}
-
 void Job::print_summary() const {
   const bool ties_bar_hops =
       options.query.mode == Mode::temporal && options.query.ties == Ties::strict;
@@ -81,7 +68,8 @@ void Job::print_summary() const {
     print_note(
         fmt::format("share {} of {} keeps {} of the rows: those vertices, edges and times are "
                     "of its slice of time",
-                    shard().index, shard().count, list->sources.size() / list->events_per_row()));
+                    options.query.shard.index, options.query.shard.count,
+                    list->sources.size() / list->events_per_row()));
   }
   if (const auto doubt = io::doubt_about(list->names)) print_note(*doubt);
   note_unknown("--through-file", watchlist_);
@@ -167,7 +155,7 @@ host::Question Job::question(std::size_t window) const {
   question.watchlist = watchlist_;
   question.exclude = excluded_;
   Query& query = question.query;
-  query.shard = slice_ ? Shard() : shard();
+  if (slice_) query.shard = {};
   query.memory_limit = memory_limit_;
   query.progress = [this](double done) {
     bar.update(done);
@@ -209,7 +197,7 @@ io::Report Job::report(const io::Legend& legend, std::size_t window) const {
                     .exclude = excluded_,
                     .amount_column = options.read.amount,
                     .same_column = options.read.kind,
-                    .shard = options.query.shard,
+                    .shard = cluster.size() > 1 ? Shard() : options.query.shard,
                     .algorithm = options.algorithm_name,
                     .backend = host::name_of(backend)};
   report.through.insert(report.through.end(), watchlist_.begin(), watchlist_.end());

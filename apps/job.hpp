@@ -3,8 +3,8 @@
 
 #include "cluster.hpp"
 #include "console.hpp"
+#include "input.hpp"
 #include "options.hpp"
-#include "slice.hpp"
 #include "stop.hpp"
 
 #include <cycle_enum/host/graph.hpp>
@@ -18,8 +18,8 @@
 namespace cycle_enum::app {
 
 struct Job {
-  /// Reads the input, builds the graph and says what was read.
-  Job(const Options& chosen, Cluster& ranks);
+  /// Builds the graph and says what was read.
+  Job(const Options& chosen, Input input, Cluster& ranks);
 
   /// At least one: simple mode has one that bounds nothing.
   [[nodiscard]] std::size_t window_count() const {
@@ -60,8 +60,6 @@ struct Job {
   mutable ProgressBar bar;
 
  private:
-  [[nodiscard]] Shard shard() const;
-  [[nodiscard]] io::EdgeList read();
   void check_vertices(std::string_view flag, const std::vector<std::string>& names) const;
   void print_summary() const;
   void note_unknown(std::string_view flag, const std::vector<std::string>& names) const;

@@ -37,6 +37,7 @@ void share_the_machine(Options& options, const Cluster& cluster) {
   if (options.input == "-" || options.through_file == "-" || options.exclude_file == "-")
     throw io::UsageError("each MPI rank reads the input: give a file, not -");
 
+  options.query.shard = {cluster.rank(), cluster.size()};
   if (!options.session.threads && std::getenv("OMP_NUM_THREADS") == nullptr) {
     const int fair_share =
         static_cast<int>(std::thread::hardware_concurrency()) / cluster.local_size();
@@ -45,7 +46,8 @@ void share_the_machine(Options& options, const Cluster& cluster) {
 }
 
 /// Where a build for a GPU finds none, only the sequential backend is left.
-void do_without_a_missing_gpu(host::Backend& backend) {
+void do_without_a_missing_gpu(Options& options) {
+  host::Backend& backend = options.session.backend;
   if (backend == host::Backend::sequential) return;
   const std::optional<std::string> why = host::why_kokkos_cannot_start();
   if (!why) return;
@@ -54,12 +56,18 @@ void do_without_a_missing_gpu(host::Backend& backend) {
     throw io::UsageError(*why + ": use --backend sequential" + fix);
   print_note(*why + ", so the slow sequential backend runs" + fix);
   backend = host::Backend::sequential;
+  check_options(options);
 }
 
-host::Session start_session(const Options& options) try {
-  return host::Session(options.session);
+template <class Start>
+auto blaming_the_flags(const Start& start) try {
+  return start();
 } catch (const std::invalid_argument& error) {
   throw io::UsageError(error.what());
+}
+
+host::Session start_session(const Options& options) {
+  return blaming_the_flags([&] { return host::Session(options.session); });
 }
 
 ExitStatus run(int argc, char** argv, Cluster& cluster) {
@@ -70,17 +78,20 @@ ExitStatus run(int argc, char** argv, Cluster& cluster) {
     start_session(options);
     return success;
   }
-  do_without_a_missing_gpu(options.session.backend);
   check_options(options);
   if (cluster.size() > 1) share_the_machine(options, cluster);
   for (const std::string& path : options.outputs()) {
     if (!path.empty() && cluster.is_first()) io::check_writable(path);
   }
-  const host::Session session = start_session(options);
   start_time_limit(options.time_limit);
+  std::future<Input> input;
+  if (options.task != Task::watch)
+    input = blaming_the_flags([&] { return start_reading(options); });
+  do_without_a_missing_gpu(options);
+  const host::Session session = start_session(options);
 
   if (options.task == Task::watch) return run_watch(options);
-  Job job(options, cluster);
+  Job job(options, input.get(), cluster);
   switch (options.task) {
     case Task::list:
       return run_list(job);

@@ -3,20 +3,15 @@
 #include <cycle_enum/io/time/history.hpp>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace cycle_enum::app {
 
-std::optional<Slice> Slice::choose(const Options& options, Shard shard,
-                                   std::span<const std::string> named) {
+std::optional<Slice> Slice::choose(const Options& options, std::span<const std::string> named) {
   const Query& query = options.query;
   // A table has a line for everything. `distinct` looks at all earlier starts, and a limit could
   // be spent on the next slice's cycles.
   const bool needs_all = !options.tables.empty() || query.distinct || query.limit != no_limit;
-  std::error_code unknown;
-  if (shard.count == 1 || query.mode == Mode::simple || needs_all || options.input == "-" ||
-      !std::filesystem::is_regular_file(options.input, unknown))
-    return std::nullopt;
+  if (query.shard.count == 1 || query.mode == Mode::simple || needs_all) return std::nullopt;
   const auto widest_window = [&](const io::Legend& legend) {
     Duration widest = 0;
     for (const io::SpanOfTime& window : options.windows) {
@@ -29,7 +24,8 @@ std::optional<Slice> Slice::choose(const Options& options, Shard shard,
   };
   if (widest_window({}) == unbounded_window) return std::nullopt;
   const io::History history(options.input, options.read, named);
-  const std::optional<io::TimeSlice> times = history.slice(shard, widest_window(history.legend()));
+  const std::optional<io::TimeSlice> times =
+      history.slice(query.shard, widest_window(history.legend()));
   return times ? std::optional(Slice{*times, history.hash()}) : std::nullopt;
 }
 

@@ -9,10 +9,9 @@ namespace cycle_enum::app {
 
 class Slice {
  public:
-  /// Reads the input once. Nothing where shares must go by start and hold the whole graph. `named`
-  /// are the vertices that the question names.
-  static std::optional<Slice> choose(const Options& options, Shard shard,
-                                     std::span<const std::string> named);
+  /// Reads the input, which is a file, once. Nothing where shares must go by start and hold the
+  /// whole graph. `named` are the vertices that the question names.
+  static std::optional<Slice> choose(const Options& options, std::span<const std::string> named);
 
   /// These are of the cycles that the slice owns. `graph` has its rows, and the query no shard.
   [[nodiscard]] Histogram count(const host::Graph& graph, const Query& query) const;

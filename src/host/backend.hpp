@@ -43,6 +43,9 @@ struct SessionOptions {
   std::vector<std::string> kokkos_arguments = {};
 };
 
+/// The threads that a session will read with. Throws std::invalid_argument for less than one.
+int thread_count_for(const SessionOptions& options);
+
 /// Keeps Kokkos running for a program that does not use it otherwise, and outlives the graphs.
 /// Where Kokkos runs already, it is left as it is. A process can start Kokkos only once.
 class Session {

@@ -20,17 +20,6 @@ constexpr std::string_view threads_flag = "--kokkos-num-threads=";
 /// Kokkos's OpenMP backend has a table for so many, and writes past its end with more.
 constexpr int most_kokkos_threads = 512;
 
-/// Of all the ways to ask for threads, the one that Kokkos would heed.
-int wanted_threads(const SessionOptions& options) {
-  const char* variable = std::getenv("KOKKOS_NUM_THREADS");
-  int threads = options.threads.value_or(variable ? std::atoi(variable) : io::thread_count());
-  for (const std::string& argument : options.kokkos_arguments) {
-    if (argument.starts_with(threads_flag)) threads = std::atoi(&argument[threads_flag.size()]);
-  }
-  if (threads < 1) throw std::invalid_argument("the number of threads must be at least 1");
-  return threads;
-}
-
 void start_kokkos(const SessionOptions& options, int threads) {
   std::vector<std::string> arguments = {"cycle-enum", "--kokkos-disable-warnings"};
   if (options.device) {
@@ -96,9 +85,20 @@ std::size_t memory_limit_among(int processes, Backend backend) {
   return std::max<std::size_t>(available / 2 / sharers, 1);
 }
 
+/// Of all the ways to ask for threads, the one that Kokkos would heed.
+int thread_count_for(const SessionOptions& options) {
+  const char* variable = std::getenv("KOKKOS_NUM_THREADS");
+  int threads = options.threads.value_or(variable ? std::atoi(variable) : io::thread_count());
+  for (const std::string& argument : options.kokkos_arguments) {
+    if (argument.starts_with(threads_flag)) threads = std::atoi(&argument[threads_flag.size()]);
+  }
+  if (threads < 1) throw std::invalid_argument("the number of threads must be at least 1");
+  return std::min(threads, most_kokkos_threads);
+}
+
 Session::Session(const SessionOptions& options) {
   if (Kokkos::is_initialized()) return;
-  const int threads = std::min(wanted_threads(options), most_kokkos_threads);
+  const int threads = thread_count_for(options);
   io::set_thread_count(threads);
   if (options.backend == Backend::sequential) return;
   if (const auto why = why_kokkos_cannot_start()) {
