@@ -36,6 +36,8 @@ struct Settings {
   std::string cegpu;
   std::string sketch;
   std::vector<std::string> spaa_algorithms = {"johnson", "read-tarjan"};
+  /// Each repeat allocates its memory anew.
+  bool cold = false;
   bool all_peers = false;
   double peer_time_limit = 300;
   std::string plot;

@@ -28,7 +28,7 @@ void for_each_case(const Settings& settings, const std::string& default_tier,
 std::shared_ptr<const io::EdgeList> to_edge_list(const Rows& rows, bool timed,
                                                  bool amounts = false);
 
-/// The flags that ask cycle-enum for the query's cycles, of a Workspace's graph.
+/// The flags that ask cycle-enum for the query's cycles, of a Scratch's graph.
 std::vector<std::string> flags_of(const Query& query);
 
 /// By the name that --algorithm takes.

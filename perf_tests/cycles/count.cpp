@@ -2,6 +2,7 @@
 #include "measurement.hpp"
 
 #include <cycle_enum/io/write/output.hpp>
+#include <cycle_enum/workspace.hpp>
 
 #include <fmt/format.h>
 
@@ -50,6 +51,8 @@ Measurement measure_library(const Settings& settings, Query query, const host::G
                             Measurement run) {
   query.algorithm = algorithm_named(run.algorithm);
   query.tuning = parse_tuning(run.tuning);
+  Workspace workspace;
+  if (!settings.cold) query.workspace = &workspace;
   take_peak_bytes();
   const auto count_once = [&] {
     const app::Stopwatch clock;
@@ -70,6 +73,7 @@ Measurement measure_library(const Settings& settings, Query query, const host::G
     run.histogram = result;
     return seconds;
   };
+  run.copy_seconds = graph.upload_seconds();
   run.seconds = graph.upload_seconds() + median_seconds(settings.repeats, count_once);
   if (!run.histogram->complete) run.histogram.reset();
   if (run.backend != "sequential") run.peak_bytes = take_peak_bytes();
@@ -80,7 +84,7 @@ std::vector<Measurement> measure(const Settings& settings, const Machine& machin
                                  const Case& job) {
   const bool needs_file =
       !(settings.program + settings.spaa + settings.cegpu + settings.sketch).empty();
-  const auto workspace = needs_file ? std::make_unique<Workspace>(*job.list) : nullptr;
+  const auto scratch = needs_file ? std::make_unique<Scratch>(*job.list) : nullptr;
   std::vector<std::string> tunings = settings.tunings;
   tunings.insert(tunings.begin(), "");
   std::vector<Measurement> runs;
@@ -103,7 +107,7 @@ std::vector<Measurement> measure(const Settings& settings, const Machine& machin
       Measurement run{"program", host::name_of(backend), algorithm};
       run.seconds = median_seconds(settings.repeats, [&] {
         const Finished process =
-            workspace->run_program(settings, run.backend, job.query, {"--algorithm", algorithm});
+            scratch->run_program(settings, run.backend, job.query, {"--algorithm", algorithm});
         run.histogram = process.histogram();
         if (!run.histogram) app::print_line(process.text);
         return process.number_after("compute_seconds=").value_or(process.seconds);
@@ -111,8 +115,7 @@ std::vector<Measurement> measure(const Settings& settings, const Machine& machin
       runs.push_back(run);
     }
   }
-  if (workspace)
-    std::ranges::copy(measure_peers(settings, job, *workspace), std::back_inserter(runs));
+  if (scratch) std::ranges::copy(measure_peers(settings, job, *scratch), std::back_inserter(runs));
   return runs;
 }
 
@@ -146,7 +149,7 @@ std::string verdict(const Measurement& run, const Case& job, const std::vector<M
 bool run_count(const Settings& settings, const Machine& machine) {
   fmt::print(
       "case,runner,backend,algorithm,tuning,threads,seconds,peak_mib,cycles,result,"
-      "times_spaa,times_cegpu,times_sketch\n");
+      "times_spaa,times_cegpu,times_sketch,copy_seconds\n");
   bool right = true;
   std::vector<CaseResult> results;
   std::map<std::string, std::vector<double>> speedups;
@@ -166,7 +169,7 @@ bool run_count(const Settings& settings, const Machine& machine) {
         fmt::print(",{}", ratio ? fmt::format("{:.2f}", *ratio) : "");
         if (ratio) speedups[run.label() + " against " + peer].push_back(*ratio);
       }
-      fmt::print("\n");
+      fmt::print(",{}\n", run.copy_seconds ? fmt::format("{:.6f}", *run.copy_seconds) : "");
     }
     if (!settings.plot.empty()) io::write_file(settings.plot, plot_times(results));
   });

@@ -44,17 +44,17 @@ bool run_list(const Settings& settings, const Machine& machine) {
         if (settings.program.empty() || !complete) continue;
 
         // The whole process. Both formats have a line for each cycle.
-        const Workspace workspace(*job.list);
+        const Scratch scratch(*job.list);
         for (const std::string format : {"text", "json"}) {
           const double seconds = median_seconds(settings.repeats, [&] {
             const Finished process =
-                workspace.run_program(settings, host::name_of(backend), query,
-                                      {"--task", "list", "--algorithm", algorithm, "--format",
-                                       format, "--output", workspace.result_file()});
+                scratch.run_program(settings, host::name_of(backend), query,
+                                    {"--task", "list", "--algorithm", algorithm, "--format", format,
+                                     "--output", scratch.result_file()});
             complete = process.status == 0;
             return process.seconds;
           });
-          std::ifstream file(workspace.result_file());
+          std::ifstream file(scratch.result_file());
           cycles = 0;
           for (std::string line; complete && std::getline(file, line);) {
             if (!line.starts_with('#')) ++cycles;

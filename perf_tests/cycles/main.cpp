@@ -42,6 +42,7 @@ void add_count_options(CLI::App* command, Settings& settings) {
   add_peer("--sketch", settings.sketch, "An executable that takes FILE MODE BOUND-OR-WINDOW");
   add_list(command, "--spaa-algorithm", settings.spaa_algorithms, "Default: both")
       ->check(CLI::IsMember({"johnson", "read-tarjan"}));
+  command->add_flag("--cold", settings.cold, "Give the repeats no workspace");
   command->add_flag("--all-peers", settings.all_peers, "Not just the peer that the table names");
   command->add_option("--peer-time-limit", settings.peer_time_limit, "Seconds")
       ->capture_default_str();

@@ -19,6 +19,8 @@ struct Measurement {
   /// Empty if the run did not finish.
   std::optional<Histogram> histogram = {};
   std::optional<std::int64_t> peak_bytes = {};
+  /// The part of `seconds` that copies the rows to a device.
+  std::optional<double> copy_seconds = {};
 
   [[nodiscard]] bool is_ours() const {
     return runner == "library" || runner == "program" || runner.starts_with("per-");
@@ -35,7 +37,7 @@ struct CaseResult {
 
 /// Runs each peer that `settings` points at and that can answer the case.
 std::vector<Measurement> measure_peers(const Settings& settings, const Case& job,
-                                       const Workspace& workspace);
+                                       const Scratch& scratch);
 
 /// A row for each case, with a mark for each finished run on a logarithmic axis of seconds.
 std::string plot_times(const std::vector<CaseResult>& results);

@@ -4,7 +4,7 @@
 namespace cycle_enum::benchmark {
 
 std::vector<Measurement> measure_peers(const Settings& settings, const Case& job,
-                                       const Workspace& workspace) {
+                                       const Scratch& scratch) {
   using Strings = std::vector<std::string>;
   std::vector<Measurement> results;
   const Query& query = job.query;
@@ -19,7 +19,7 @@ std::vector<Measurement> measure_peers(const Settings& settings, const Case& job
                            const std::string& clock) {
     Finished run;
     peer.seconds = median_seconds(std::min(settings.repeats, 3), [&] {
-      run = workspace.run(command, flags, settings.peer_time_limit);
+      run = scratch.run(command, flags, settings.peer_time_limit);
       peer.histogram = run.histogram();
       return clock.empty() ? run.seconds : run.number_after(clock).value_or(run.seconds);
     });
@@ -31,7 +31,7 @@ std::vector<Measurement> measure_peers(const Settings& settings, const Case& job
   const bool any_peer = settings.all_peers || job.peer.empty();
   const bool bounded = query.max_length != unbounded_length;
   const bool temporal = query.mode == Mode::temporal;
-  const std::string file = workspace.graph_file();
+  const std::string file = scratch.graph_file();
   const std::string threads = std::to_string(host_threads());
   const std::string window = std::to_string(query.window);
 

@@ -113,7 +113,7 @@ std::int64_t Conversation::peak_kib() const {
   return kib;
 }
 
-Workspace::Workspace(const io::EdgeList& list) {
+Scratch::Scratch(const io::EdgeList& list) {
   std::string pattern = std::filesystem::temp_directory_path() / "cycle-enum-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) {
     throw std::system_error(errno, std::generic_category(), pattern);
@@ -130,13 +130,13 @@ Workspace::Workspace(const io::EdgeList& list) {
   io::write_file(graph_file(), text);
 }
 
-Workspace::~Workspace() {
+Scratch::~Scratch() {
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
 }
 
-Finished Workspace::run(std::vector<std::string> command, const std::vector<std::string>& flags,
-                        double time_limit) const {
+Finished Scratch::run(std::vector<std::string> command, const std::vector<std::string>& flags,
+                      double time_limit) const {
   command.insert(command.begin(),
                  {"timeout", "--foreground", "--kill-after=5", std::to_string(time_limit)});
   command.insert(command.end(), flags.begin(), flags.end());
@@ -155,8 +155,8 @@ Finished Workspace::run(std::vector<std::string> command, const std::vector<std:
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, seconds, text.str()};
 }
 
-Finished Workspace::run_program(const Settings& settings, const std::string& backend,
-                                const Query& query, std::vector<std::string> flags) const {
+Finished Scratch::run_program(const Settings& settings, const std::string& backend,
+                              const Query& query, std::vector<std::string> flags) const {
   flags.insert(flags.begin(),
                {settings.program, graph_file(), "--backend", backend, "--report-timing"});
   if (backend != "sequential") {

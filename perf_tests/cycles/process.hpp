@@ -48,12 +48,12 @@ class Conversation {
 };
 
 /// A temporary folder that holds a graph as plain rows of three whole numbers.
-class Workspace {
+class Scratch {
  public:
-  explicit Workspace(const io::EdgeList& list);
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
-  ~Workspace();
+  explicit Scratch(const io::EdgeList& list);
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
 
   [[nodiscard]] std::string graph_file() const { return folder_ / "graph.txt"; }
   [[nodiscard]] std::string result_file() const { return folder_ / "result"; }

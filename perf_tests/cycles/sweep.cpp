@@ -100,11 +100,11 @@ class Sweep {
   explicit Sweep(const Settings& settings) : settings_(&settings), filter_(settings.filter) {}
 
   void run(const Case& job, Index size, host::Backend backend) {
-    const auto workspace =
-        settings_->program.empty() ? nullptr : std::make_unique<Workspace>(*job.list);
+    const auto scratch =
+        settings_->program.empty() ? nullptr : std::make_unique<Scratch>(*job.list);
     std::unique_ptr<host::Graph> graph;
     std::optional<Histogram> first;
-    for (const Task& task : tasks_for(job, workspace ? workspace->result_file() : "")) {
+    for (const Task& task : tasks_for(job, scratch ? scratch->result_file() : "")) {
       if (!std::regex_search(job.name + "/" + task.name + "/" + task.algorithm, filter_)) continue;
       const std::string row = fmt::format("{},{},{}", job.name, task.name, host::name_of(backend));
       if (task.run) {
@@ -128,10 +128,10 @@ class Sweep {
         }
         record(row + ",library", task.algorithm, size, clock.seconds(), result);
       }
-      if (workspace) {
+      if (scratch) {
         std::vector<std::string> flags = task.flags;
         flags.insert(flags.end(), {"--algorithm", task.algorithm});
-        const Finished process = workspace->run_program(
+        const Finished process = scratch->run_program(
             *settings_, host::name_of(backend), task.name == "bfs" ? Query() : job.query, flags);
         const bool late = process.seconds >= settings_->time_limit;
         if (process.status != 0 && !late) app::print_line(row + ": " + process.text);

@@ -120,7 +120,7 @@ class WatchBench {
 
   /// The whole process, on a file.
   bool replay() {
-    const Workspace folder({});
+    const Scratch folder({});
     io::write_file(folder.graph_file(),
                    std::string(Ledger::header) + ledger_.text(0, ledger_.size()));
     Result result{"program", "replay"};
