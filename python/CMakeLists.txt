@@ -20,6 +20,9 @@ target_compile_definitions(_native PRIVATE CYCLE_ENUM_VERSION="${PROJECT_VERSION
 target_link_libraries(_native PRIVATE cycle_enum_tables OpenMP::OpenMP_CXX)
 # Another extension in the process may have another Kokkos, or another fmt.
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
+# A new-style rpath would hide the interpreter's own. conda's would then get the system's libstdc++,
+# which is too old for the packages that are imported next.
+target_link_options(_native PRIVATE LINKER:--disable-new-dtags)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cycle_enum/*py*)

@@ -36,30 +36,27 @@ def run(backend, tmp_path):
     return run_script
 
 
-def press_ctrl_c(_done):
-    threading.Thread(target=os.kill, args=(os.getpid(), signal.SIGINT)).start()
-
-
 @pytest.fixture
-def _keyboard():
-    """A shell starts a background job with SIGINT ignored."""
+def press_ctrl_c():
+    """A progress function. Shortly after its first call, the process gets one SIGINT."""
+    # A shell starts a background job with that signal ignored.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
+    timers = [threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGINT))]
+    yield lambda _done: timers and timers.pop().start()
     signal.signal(signal.SIGINT, before)
 
 
-@pytest.mark.usefixtures("_keyboard")
 @pytest.mark.parametrize("question", ["count", "count_per_vertex", "live", "cycles"])
-def test_ctrl_c_leaves_the_graph_usable(Graph, question):
+def test_ctrl_c_leaves_the_graph_usable(Graph, press_ctrl_c, question):
     graph = Graph(ENDLESS)
     with pytest.raises(KeyboardInterrupt):
         getattr(graph, question)(min_length=59, progress=press_ctrl_c)
     assert graph.count(max_length=2) == {2: 1770}
 
 
-@pytest.mark.usefixtures("_keyboard")
-def test_an_interrupted_update_changes_nothing(Graph):
-    live = Graph([(0, 1), (1, 0)]).live(progress=press_ctrl_c)
+def test_an_interrupted_update_changes_nothing(Graph, press_ctrl_c):
+    live = None
+    live = Graph([(0, 1), (1, 0)]).live(progress=lambda done: live and press_ctrl_c(done))
     with pytest.raises(KeyboardInterrupt):
         live.update(insert=ENDLESS)
     assert live.histogram == live.graph().count() == {2: 1}
@@ -72,7 +69,7 @@ def test_time_limit_and_progress(Graph, capsys):
     assert (table.complete, table.columns[1]) == (False, "cycles_at_least")
     assert not list(graph.cycle_batches(time_limit=0))[-1].complete
     assert capsys.readouterr().err == ""
-    graph.count(time_limit=0.25, progress=True)
+    graph.count(time_limit=0.1, progress=True)
     assert "cycle_enum [" in capsys.readouterr().err
 
 
