@@ -133,7 +133,7 @@ struct Expand {
       size += Index{state.shortest <= state.longest};
     }
     shelves.sizes[worker] = size;
-    join(outcome, {size, last.size});
+    join(outcome, Outcome{size, last.size});
   }
 
  private:
