@@ -15,13 +15,20 @@ namespace {
 /// work. A larger one would only take more memory, and be answered later.
 constexpr std::size_t windows_per_batch = 4;
 constexpr std::size_t least_full_batch = 1 << 16;
+/// Less than service managers wait before they kill.
+constexpr double grace_seconds = 8;
 
 host::Question question_of(const Options& options) {
   host::Question question = options.question();
   question.watchlist = options.read_watchlist();
   question.exclude = options.read_excluded();
-  // A time limit is a promise, even if a batch is left half answered.
-  question.query.progress = [](double) { return stop_requested() != out_of_time; };
+  // A time limit is a promise, even if a batch is left half answered. A signal waits a while for
+  // it.
+  question.query.progress = [since_stop = std::make_shared<std::optional<Stopwatch>>()](double) {
+    if (stop_requested() == success) return true;
+    if (!*since_stop) since_stop->emplace();
+    return stop_requested() != out_of_time && (*since_stop)->seconds() < grace_seconds;
+  };
   if (options.explain)
     question.query.explain = [](const SolverReport& report) { print_line(to_line(report)); };
   return question;

@@ -189,6 +189,7 @@ class BasicWatcher::State {
       return places_[cell.index - first_new_] / events_per_row_;
     };
     std::vector<Cell*> by_row;
+    by_row.reserve(cells.size());
     for (Cell& cell : cells) by_row.push_back(&cell);
     std::stable_sort(by_row.begin(), by_row.end(), [&](const Cell* a, const Cell* b) {
       return std::pair(row_of(*a), a->length) < std::pair(row_of(*b), b->length);
