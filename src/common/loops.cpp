@@ -25,7 +25,8 @@ std::vector<Index> select_loops(std::span<const Loop> loops, const Query& query)
   };
   std::ranges::sort(selected, {},
                     [&](Index i) { return std::tuple(cycle_of(i), loops[i].time, i); });
-  selected.resize(selected.size() - std::ranges::unique(selected, {}, cycle_of).size());
+  const auto repeats = [&](Index a, Index b) { return cycle_of(a) == cycle_of(b); };
+  selected.erase(std::unique(selected.begin(), selected.end(), repeats), selected.end());
   return selected;
 }
 

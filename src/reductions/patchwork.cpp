@@ -86,7 +86,7 @@ void Patchwork::restore(Cycle cycle, std::vector<Index>& record) const {
     }
   }
   const auto vertices = std::span(record).subspan(1);
-  std::ranges::rotate(vertices, std::ranges::min_element(vertices));
+  std::rotate(vertices.begin(), std::ranges::min_element(vertices), vertices.end());
   CycleRecord<Index>::begin(record.data(), static_cast<int>(vertices.size()));
 }
 

@@ -51,6 +51,7 @@ std::vector<Index> rows_in_order(const Graph& graph) {
   }
   std::ranges::sort(moments);
   std::vector<Index> rows;
+  rows.reserve(moments.size() + graph.loops().size());
   for (const Moment& moment : moments) rows.push_back(static_cast<Index>(moment.row));
   for (const Loop& loop : graph.loops()) rows.push_back(loop.row);
   return rows;

@@ -99,6 +99,7 @@ inline std::vector<Cell> cells_of(const std::vector<Listed>& cycles, const Rows&
     }
   }
   std::vector<Cell> cells;
+  cells.reserve(counts.size());
   for (const auto& [at, count] : counts) cells.push_back({at.first, at.second, count});
   return cells;
 }

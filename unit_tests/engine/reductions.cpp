@@ -75,6 +75,7 @@ Case random_case(Random& random) {
 
 std::vector<std::size_t> lengths_of(const std::vector<Listed>& cycles) {
   std::vector<std::size_t> lengths;
+  lengths.reserve(cycles.size());
   for (const auto& [vertices, used] : cycles) lengths.push_back(vertices.size());
   return lengths;
 }
@@ -114,7 +115,7 @@ TYPED_TEST(Reducing, EveryQuestionHasTheSameCycles) {
     ASSERT_EQ(reference::count_per(plain, credit, query).cells, table.cells);
 
     Histogram shards;
-    for (query.shard = {0, 3}; query.shard.index < 3; ++query.shard.index)
+    for (query.shard = {0, 3}; query.shard.index != 3; ++query.shard.index)
       shards += count_on<TypeParam>(rows, query);
     ASSERT_EQ(shards, histogram_of(expected));
   }

@@ -164,8 +164,9 @@ class Beam {
       moves_.resize(3 * width);
     }
     std::ranges::sort(moves_, is_better);
-    const auto repeats = std::ranges::unique(moves_, {}, &Move::signature);
-    moves_.resize(std::min(width, moves_.size() - repeats.size()));
+    const auto repeats = [](const Move& a, const Move& b) { return a.signature == b.signature; };
+    moves_.erase(std::unique(moves_.begin(), moves_.end(), repeats), moves_.end());
+    moves_.resize(std::min(width, moves_.size()));
   }
 
   void make_moves() {
@@ -272,10 +273,12 @@ std::vector<Vertex> OrderSearch::guide(int choice) const {
   const Index* to = landmark(1 + turn);
   const Index* aside = landmark(1 + (turn + 1) % (landmark_count - 1));
   std::vector<std::tuple<Index, Index, Index, Vertex>> sorted;
+  sorted.reserve(block_.junctions.size());
   for (Vertex v = 0; v < block_.junction_count(); ++v)
     sorted.emplace_back(from[v] - to[v], from[v], aside[v], v);
   std::ranges::sort(sorted);
   std::vector<Vertex> junctions;
+  junctions.reserve(sorted.size());
   for (const auto& entry : sorted) junctions.push_back(std::get<3>(entry));
   return junctions;
 }
