@@ -145,8 +145,8 @@ TEST_P(WatchOnEachBackend, EqualsTheWholeInputInAnyPiecesAndAcrossARestart) {
 TEST_P(WatchOnEachBackend, ForgetsNames) {
   Watch watch({.query = {.mode = Mode::temporal}, .window = io::SpanOfTime("window", "1")},
               {.backend = GetParam()});
-  std::vector<Row> rows;
-  for (int i = 0; i < 2000; ++i) rows.push_back({fmt::format("a{}", i), fmt::format("b{}", i), i});
+  std::vector<Row> rows(2000);
+  for (int i = 0; i < 2000; ++i) rows[i] = {fmt::format("a{}", i), fmt::format("b{}", i), i};
   for (std::size_t first = 0; first < rows.size(); first += 50) {
     watch.feed(read(rows, first, first + 50, false));
     EXPECT_LT(watch.name_count(), 200U);
