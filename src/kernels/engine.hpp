@@ -52,13 +52,13 @@ class Engine {
     Index heavy = 0;
     BusyStarts busy;
     meter.begin_run();
-    for_each_slab<TimedRule::Start>(starts, shard_, [&](auto waiting, auto /*spare*/, Span slab) {
+    for_each_slab<TimedRule::Start>(starts, shard_, [&](auto waiting, auto spare, Span slab) {
       report<Join<Exec>>([&](const Run<Exec>& run) {
         const double share = double(slab.size()) / starts.count / double(waiting.size());
-        const JoinStatus status = join_.solve(run, starts.rule, waiting, verdicts, share);
+        const JoinStatus status = join_.solve(run, starts.rule, waiting, spare, verdicts, share);
         heavy += status.heavy;
-        busy = {busy.count + status.busy, busy.steps + double(status.busy_steps)};
-        return std::pair(status.claimed - status.heavy, status.steps);
+        busy += status.busy;
+        return std::pair(Index(waiting.size()) - status.heavy, status.steps);
       });
     });
     const Index longest = RunningSums<Exec>::longest_window(exec_, job_.task, starts.rule, busy);

@@ -4,18 +4,10 @@
 #include <cycle_enum/kernels/plan/sizes.hpp>
 
 #include <limits>
-#include <utility>
 
 namespace cycle_enum::detail {
 
 inline constexpr double forever = std::numeric_limits<double>::infinity();
-
-/// The effort that a job may take.
-struct Allowance {
-  double effort = forever;
-  /// Asked once, when that is spent: whether the job may go on without a limit.
-  std::function<bool()> is_lifted = {};
-};
 
 struct Meter {
   ProgressHook hook = {};
@@ -25,7 +17,6 @@ struct Meter {
   /// The effort (plan/sizes.hpp) of all runs since `allow`, and the most that they may take.
   double effort = 0;
   double most_effort = forever;
-  std::function<bool()> is_lifted = {};
   /// The hook has said no.
   bool is_cancelled = false;
 
@@ -56,9 +47,7 @@ struct Meter {
     double scale_;
   };
 
-  void allow(const Allowance& allowance) {
-    *this = {.hook = hook, .most_effort = allowance.effort, .is_lifted = allowance.is_lifted};
-  }
+  void allow(double limit = forever) { *this = {.hook = hook, .most_effort = limit}; }
 
   void begin_run() {
     is_complete = true;
@@ -76,12 +65,10 @@ struct Meter {
     return 1 + static_cast<std::int64_t>(std::min(launch_effort, most_effort / 4) / step);
   }
 
-  /// Reports progress, given how much of the queue is done.
+  /// Reports progress, given how much of the queue is done. The hook may move `most_effort`.
   bool goes_on(double share_of_queue = 0) {
     const double done = solved + std::clamp(share_of_queue, 0.0, 1.0) * (queued - solved);
     if (is_complete && !is_cancelled && hook) is_cancelled = !hook(offset + scale * done);
-    if (effort >= most_effort && is_lifted && std::exchange(is_lifted, nullptr)())
-      most_effort = forever;
     return is_complete = is_complete && !is_cancelled && effort < most_effort;
   }
 };

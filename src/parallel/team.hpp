@@ -35,6 +35,7 @@ template <class Exec, bool Alone = works_alone<Exec>>
 class Team {
  public:
   static constexpr bool alone = Alone;
+  static constexpr bool on_host = runs_on_host<Exec>;
 
   KOKKOS_FUNCTION explicit Team(const Member<Exec>& member) : member_(member) {}
 

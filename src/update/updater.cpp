@@ -231,7 +231,7 @@ class Updater<Exec>::State {
 
   /// For a batch that has been recounted. False if this is cancelled.
   bool count_broken(const Histogram& after) {
-    engine_.meter.allow({});
+    engine_.meter.allow();
     const Histogram kept = deletions_ == 0             ? histogram_
                            : deletions_ == batch_size_ ? after
                                                        : count_all(after_deletions);
@@ -240,7 +240,7 @@ class Updater<Exec>::State {
   }
 
   Histogram recount(double most_effort) {
-    engine_.meter.allow({most_effort});
+    engine_.meter.allow(most_effort);
     Histogram histogram = count_all(after_batch);
     if (histogram.complete || !has_recounted_) recount_effort_ = engine_.meter.effort;
     has_recounted_ = has_recounted_ || histogram.complete;
@@ -249,7 +249,7 @@ class Updater<Exec>::State {
 
   /// The histogram after the batch, from the one before it. Incomplete if that takes more effort.
   Histogram adjust(double most_effort) {
-    engine_.meter.allow({most_effort});
+    engine_.meter.allow(most_effort);
     const auto [lost, gained] =
         timed_ ? count_around(most_effort < forever)
                : HistogramChange{count_owned(before_batch), count_owned(after_batch)};

@@ -40,7 +40,7 @@ class EngineSearcher final : public Searcher {
   auto ask(const Query& query, const Answer& answer) {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::watch");
     const WholePool pool(exec_);
-    engine_.meter.allow({});
+    engine_.meter.allow();
     auto result = graph_.ask(query, answer);
     engine_.explain();
     return result;

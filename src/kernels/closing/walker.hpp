@@ -89,9 +89,10 @@ class ClosingWalker {
   }
 
   KOKKOS_FUNCTION void finish() {
-    if (Crediting) return credit_path();
+    if (Crediting) credit_path();
     for (int spare = 0; spare < 4; ++spare) {
-      if (spare < task_.max_hops) bins_.add(team_.id(), task_.max_hops - spare, {cycles_[spare]});
+      if (!Crediting && spare < task_.max_hops)
+        bins_.add(team_.id(), task_.max_hops - spare, {cycles_[spare]});
     }
   }
 

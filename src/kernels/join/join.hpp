@@ -3,6 +3,7 @@
 // (paths.hpp). This is what Solver::closing does in temporal mode.
 #pragma once
 
+#include <cycle_enum/kernels/plan/sum_pace.hpp>
 #include <cycle_enum/kernels/run.hpp>
 #include <cycle_enum/kernels/starts/timed.hpp>
 
@@ -21,13 +22,12 @@ struct JoinedStarts {
 /// The counters of one launch.
 struct JoinStatus {
   alignas(64) Index claimed = 0;
+  Index deferred = 0;
   alignas(64) Index heavy = 0;
-  Index busy = 0;
-  /// Of all teams together, and of the one that took the most.
+  /// Of all teams together, and of a thread of the one that took the most.
   std::int64_t steps = 0;
   std::int64_t most_steps = 0;
-  /// Those that it foresaw for the busy starts.
-  std::int64_t busy_steps = 0;
+  BusyStarts busy;
 };
 
 template <class Exec>
@@ -36,12 +36,15 @@ class Join {
   static constexpr Solver name = Solver::closing;
   static constexpr const char* unit = "steps";
 
-  /// For records, it only sorts the starts. Each that it finishes is `share_of_one` of the run.
+  /// For records, it only sorts the starts. `spare` has as much room as they take. Each that it
+  /// finishes is `share_of_one` of the run.
   JoinStatus solve(const Run<Exec>& run, const TimedRule& rule, Carved<TimedRule::Start> starts,
-                   const JoinedStarts& verdicts, double share_of_one);
+                   Carved<TimedRule::Start> spare, const JoinedStarts& verdicts,
+                   double share_of_one);
 
  private:
   Buffer<std::byte, Exec> memory_{"cycle_enum::join::paths"};
+  Buffer<JoinStatus, Exec> status_{"cycle_enum::join::status"};
   Buffer<std::uint64_t, Exec> onward_{"cycle_enum::join::onward_arcs"};
 };
 

@@ -56,6 +56,8 @@ struct PathTable {
   /// The buckets that have been used, over all levels: about the vertices.
   Index vertices;
   Index gives_up;
+  /// By hops from head to root.
+  Kokkos::Array<Index, threshold::most_joined_hops + 1> cycles;
   /// For each side, the first event of the newest level in the order in which that side reads.
   Kokkos::Array<Index, 2> nearest;
 };
@@ -74,8 +76,6 @@ template <class Team, int Buckets>
 class PathJoin {
  public:
   static constexpr Index most_hops = threshold::most_joined_hops;
-  /// By hops from head to root: the cycles that this thread has found.
-  Kokkos::Array<std::uint32_t, most_hops + 1> cycles = {};
   std::int64_t steps = 0;
 
   KOKKOS_FUNCTION PathJoin(const Team& team, const TimedRule& rule, const Task& task,
@@ -94,7 +94,7 @@ class PathJoin {
 
   /// Finds a start's `cycles`, and returns the most hops that they can have, or -1 if it gives up.
   /// It `credits` them as it goes, so ask that only of a start that it is known to finish.
-  KOKKOS_FUNCTION Index join(const TimedRule::Start& start, bool credits) {
+  KOKKOS_FORCEINLINE_FUNCTION Index join(const TimedRule::Start& start, bool credits) {
     open(start, credits);
     bool is_within_limits = foreseen() <= most_steps_;
     while (is_within_limits && hops() < task_.max_hops && ahead_.cost() > 0 && behind_.cost() > 0)
@@ -104,6 +104,9 @@ class PathJoin {
     steps += ahead_.spent + behind_.spent + compared_;
     return is_within_limits ? Kokkos::max(hops(), 1) : -1;
   }
+
+  [[nodiscard]] KOKKOS_FUNCTION Index cycles(Index hops) const { return table_.cycles[hops]; }
+  [[nodiscard]] KOKKOS_FUNCTION bool counts_replies() const { return counts_replies_; }
 
   /// The steps that the start is thought to take at least.
   [[nodiscard]] KOKKOS_FUNCTION std::int64_t foreseen() const {
@@ -148,11 +151,10 @@ class PathJoin {
     most_steps_ = limits_.steps;
     ahead_ = {{}, forward, {}};
     behind_ = {{}, backward, {}};
-    cycles[1] = 0;
     counts_replies_ = false;
     team_.once([&] {
       table_.paths = 2;
-      table_.vertices = table_.gives_up = 0;
+      table_.vertices = table_.gives_up = table_.cycles[1] = 0;
       space_.paths[forward] = {start.id, start.head, -1, 0};
       space_.paths[backward] = {no_event, start.root, -1, 0};
       bucket(forward, start.head) = {forward + 1, ~0U};
@@ -175,7 +177,8 @@ class PathJoin {
     most_steps_ = Index(Kokkos::min(float(most_steps_), sums + threshold::free_steps));
     const std::int64_t degree =
         threshold::reached_per_mean_degree * std::int64_t{window} / rule_.vertex_count;
-    const auto [fewer, more] = Kokkos::minmax({ahead_.volume, behind_.volume});
+    const Index fewer = Kokkos::min(ahead_.volume, behind_.volume);
+    const Index more = Kokkos::max(ahead_.volume, behind_.volume);
     if (task_.max_hops > 2) second_level_ = fewer * Kokkos::min<std::int64_t>(more, degree);
   }
 
@@ -197,7 +200,7 @@ class PathJoin {
     behind_.skipped = in_window;
     team_.sync();
     ahead_.volume = measure<forward>();
-    if (team_.leads()) cycles[1] = replies.size();
+    team_.once([&] { table_.cycles[1] = replies.size(); });
     if (!credits_ || !team_.leads()) return;
     task_.credits.add(start_.root, start_.head, no_event, 2, replies.size());
     task_.credits.add(start_.head, start_.root, no_event, 2, replies.size());
@@ -287,10 +290,12 @@ class PathJoin {
     if (steps_left < 0 || hops() == most_hops) return false;
     const bool is_last = hops() + 1 == task_.max_hops;
     const Index first = team_.read(table_.paths);
-    if (hops() > 0) cycles[hops() + 1] = 0;
+    if (team_.leads() && hops() > 0) table_.cycles[hops() + 1] = 0;
+    found_ = 0;
     if (team_.leads()) table_.nearest[S] = S == forward ? -infinite : 0;
     forget<S>();
     is_last ? expand<S, true>(steps_left) : expand<S, false>(steps_left);
+    if (found_ > 0) team_.add(table_.cycles[hops() + 1], found_);
     team_.sync();
     own = {{own.depth + 1, Kokkos::min(table_.paths, limits_.capacity) - first, Side::unmeasured,
             own.spent + own.volume},
@@ -360,7 +365,7 @@ class PathJoin {
       bool crosses = false;
       for (Index own = from; own > backward; own = space_.paths[own].parent)
         crosses |= holds(slot, space_.paths[own].vertex);
-      cycles[hops() + 1] += crosses ? 0 : 1;
+      found_ += crosses ? 0 : 1;
       if (credits_ && !crosses)
         credit(S == forward ? from : slot, arc.event, S == forward ? slot : from);
     }
@@ -426,6 +431,8 @@ class PathJoin {
   bool counts_replies_ = false;
   /// The pairs that this thread has compared.
   Index compared_ = 0;
+  /// The cycles that it has found in this level.
+  Index found_ = 0;
 };
 
 }  // namespace cycle_enum::detail

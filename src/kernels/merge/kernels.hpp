@@ -50,8 +50,10 @@ struct Expansion {
   /// By problem, its children's slots.
   Carved<Span> slots_of;
   Carved<Branch> branches;
-  /// Two entries for each child: a slot, or -1.
+  /// Two entries for each child: a slot plus `base`. Each step raises the base past its slots,
+  /// which empties the table.
   Carved<Index> table;
+  Index base = 1;
 
   Expansion() = default;
   KOKKOS_FUNCTION Expansion(Carver& carver, Index problems, Index children)
@@ -101,7 +103,6 @@ struct AssignSlots {
     }
     for (Index child = begin; child < end; ++child) {
       expansion.branches[child] = {static_cast<Index>(i), child - begin};
-      expansion.table[2 * child] = expansion.table[2 * child + 1] = -1;
     }
   }
 };
@@ -207,18 +208,20 @@ struct ExpandStates {
     const Index size = 2 * siblings.size();
     for (auto at = static_cast<Index>((hash >> 32) * size >> 32);;
          at = at + 1 == size ? 0 : at + 1) {
-      Index held = peek(table[at]);
+      Index held = peek(table[at]) - expansion.base;
       if (held < 0) {
         State& own = level.states[child];
         for (int i = 0; i < States::words; ++i) own.set.words[i] = set.words[i];
         own.place = place;
         own.paths = paths;
         if (!shared) {
-          table[at] = child;
+          table[at] = expansion.base + child;
           return child;
         }
         Kokkos::store_fence();
-        held = Kokkos::atomic_compare_exchange(&table[at], -1, child);
+        held = Kokkos::atomic_compare_exchange(&table[at], expansion.base + held,
+                                               expansion.base + child) -
+               expansion.base;
         if (held < 0) return child;
       }
       State& other = level.states[held];

@@ -77,6 +77,7 @@ std::uint64_t Merge<Exec>::solve_as(const Run<Exec>& run, const Bins<Exec>& bins
                        unsplit(size.children), bins});
     }
     states += size.children;
+    expansion_.base += size.children;
     // Without time order each state is searched for dead ends, a row of its set for each vertex.
     const int passes = run.task.is_ordered() ? 1 : words * words;
     run.meter.spend_on_all(exec, size.children, passes * Pace<Exec>::merged_state);
@@ -136,6 +137,7 @@ Expansion::Size Merge<Exec>::next_expansion(const Run<Exec>& run, Carved<StateSl
   const auto provide_for = [&](std::int64_t children) {
     expansion_ = expansion_memory_.template carve<Expansion>(
         run.exec, run.problems.count, Index(std::clamp<std::int64_t>(children, least_room, room)));
+    expansion_.base = infinite;
   };
   // Levels that are traced are wider, and all stay in memory.
   const Index usual =
@@ -153,8 +155,15 @@ Expansion::Size Merge<Exec>::next_expansion(const Run<Exec>& run, Carved<StateSl
     Kokkos::parallel_scan("cycle_enum::merge::assign_slots", indices_below(run.exec, count),
                           AssignSlots{waiting, count, std::min(room, capacity()), expansion_});
     const Expansion::Size size = download(run.exec, expansion_.size.data());
-    if (size.parents == count || capacity() >= room) return size;
-    provide_for(2 * size.wanted);
+    if (size.parents < count && capacity() < room) {
+      provide_for(2 * size.wanted);
+      continue;
+    }
+    if (expansion_.base > infinite - size.children) {
+      zero_fill(run.exec, expansion_.table.data(), expansion_.table.size());
+      expansion_.base = 1;
+    }
+    return size;
   }
 }
 

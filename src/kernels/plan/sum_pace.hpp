@@ -7,6 +7,18 @@
 
 namespace cycle_enum::detail {
 
+/// The starts that a join has left to running sums.
+struct BusyStarts {
+  std::int64_t count = 0;
+  /// Added up: the steps that the join foresaw, and the windows as SumPace weighs them.
+  std::int64_t steps = 0;
+  std::int64_t events = 0;
+
+  KOKKOS_FUNCTION void operator+=(const BusyStarts& more) {
+    *this = {count + more.count, steps + more.steps, events + more.events};
+  }
+};
+
 /// The unit is a step of a join.
 class SumPace {
  public:
@@ -28,10 +40,19 @@ class SumPace {
   }
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_able() const { return is_able_; }
+  /// A window's events, each as often as it takes longer for the size of the sums.
+  [[nodiscard]] KOKKOS_FUNCTION float weighed(Index events) const {
+    const float misses = float(Kokkos::min(events, vertices_)) / threshold::cached_summed_vertices;
+    return float(events) * Kokkos::min(1 + misses, +threshold::most_cache_misses);
+  }
   /// For one start, if the other lanes of its pass are in use. Nothing, if they were asked for.
   [[nodiscard]] KOKKOS_FUNCTION float steps(Index events) const {
-    const float misses = float(Kokkos::min(events, vertices_)) / threshold::cached_summed_vertices;
-    return per_event_ * float(events) * Kokkos::min(1 + misses, +threshold::most_cache_misses);
+    return per_event_ * weighed(events);
+  }
+  /// Whether so many such passes cost less than a union, for which a join foresaw `joined_steps`.
+  [[nodiscard]] KOKKOS_FUNCTION bool beats_union(Index events, float passes,
+                                                 float joined_steps) const {
+    return is_able_ && passes * steps(events) <= threshold::union_per_joined_step * joined_steps;
   }
   /// Of one event in one lane.
   [[nodiscard]] double effort() const { return effort_; }

@@ -88,6 +88,9 @@ inline constexpr Index steps_per_measure = 8;
 inline constexpr Index short_joined_hops = 7;
 inline constexpr Index free_paths_of_long_join = 6;
 inline constexpr Index steps_of_long_join = 256;
+/// The threads of a warp that each take a start part ways at every step. Case: mathoverflow-7d-k4.
+inline constexpr Index paths_of_one_thread = 4;
+inline constexpr Index steps_of_one_thread = 6;
 /// So few steps cost less than handing a start to running sums. Case: mathoverflow-1d-k5.
 inline constexpr Index free_steps = 24;
 
@@ -101,6 +104,10 @@ inline constexpr float union_per_joined_step = 12;
 /// The vertices that paths reach have this many times the mean degree. Cases: flights-1h-k4 and
 /// email-7d-k5 need it, higgs-1d-k5 no more.
 inline constexpr Index reached_per_mean_degree = 16;
+/// A GPU pays in full for each solver that it launches, so it sums all busy starts or none: all, if
+/// the join foresaw so many steps for each event of their windows. Cases: email-7d-k5 below,
+/// flights-1h-k4 above.
+inline constexpr double steps_per_summed_event_on_gpu = 0.22;
 /// The sums of more vertices than this miss the cache, and take up to so many times as long. Case:
 /// higgs-1d-k5.
 inline constexpr float cached_summed_vertices = 4096;

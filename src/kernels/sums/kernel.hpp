@@ -60,8 +60,8 @@ struct SumJob {
   Index per_claim = 0;
   /// A team claims no more after its passes have read so many events.
   std::int64_t most_events = 0;
-  /// What a bunch costs if it is left.
-  float steps_by_union = 0;
+  /// What a join foresaw for a start, on average.
+  float joined_steps = 0;
   Bins<Exec> bins = {};
   SumStatus* status = nullptr;
   std::byte* memory = nullptr;
@@ -113,9 +113,9 @@ struct SumPaths : SumJob<Exec> {
 
   /// A pass takes as long for one bunch as for all its lanes.
   [[nodiscard]] KOKKOS_FUNCTION bool pays(Index bunches, Index events) const {
-    return (1 + threshold::passes_per_numbering) * lanes_of_pass * this->pace.steps(events) <=
-               float(bunches) * this->steps_by_union ||
-           bunches >= lanes_of_pass;
+    return bunches >= lanes_of_pass ||
+           this->pace.beats_union(events, (1 + threshold::passes_per_numbering) * lanes_of_pass,
+                                  float(bunches) * this->joined_steps);
   }
 
   /// Returns the events that its passes have read.

@@ -23,13 +23,14 @@ namespace cycle_enum::detail {
 /// What a pass keeps, in rows. A row has a number for each lane.
 struct PassRows {
   /// For each vertex, the paths that have arrived there, by hops.
-  std::int64_t vertices;
+  Index vertices;
   /// For each edge, those of two hops and, with triangles, of three hops and those that it closes
   /// a triangle on.
-  std::int64_t edges;
+  Index edges;
   /// For each side: a Replay's sums, and the paths that end with each event.
-  Kokkos::Array<std::int64_t, 2> replays;
-  Kokkos::Array<std::int64_t, 2> histories;
+  Kokkos::Array<Index, 2> replays;
+  Kokkos::Array<Index, 2> histories;
+  /// The others hold only if this fits an Index.
   std::int64_t total;
 
   static constexpr Index hops_with_triangles = 5;
@@ -40,7 +41,7 @@ struct PassRows {
   KOKKOS_FUNCTION PassRows(const StretchSizes& sizes, Index hops, bool has_gap, bool credits) {
     std::int64_t used = 0;
     const auto take = [&](std::int64_t count, Index each) {
-      return (used += count * each) - count * each;
+      return Index((used += count * each) - count * each);
     };
     const bool has_triangles = hops == hops_with_triangles;
     vertices = take(sizes.vertices, hops - 1);
@@ -151,8 +152,7 @@ class Pass {
 
   /// After either, and a barrier: an event's cycles in all lanes, by their hops less two.
   [[nodiscard]] KOKKOS_FUNCTION Count credit_of(Index event, int hops) const {
-    const std::int64_t row =
-        rows_.histories[forward] + std::int64_t(event - events.begin) * Hops + hops;
+    const Index row = rows_.histories[forward] + (event - events.begin) * Hops + hops;
     std::conditional_t<sizeof(Number) < 8, std::uint64_t, Count> sum = 0;
     for (int rank = 0; rank < team_.size(); ++rank) {
       const Row& cycles = memory_[row * team_.size() + rank];
@@ -191,11 +191,11 @@ class Pass {
     }
   };
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& row(std::int64_t index) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& row(Index index) const {
     return memory_[index * team_.size() + team_.rank()];
   }
-  KOKKOS_FUNCTION void clear(std::int64_t first, std::int64_t count) const {
-    for (std::int64_t i = 0; i < count; ++i) row(first + i) = {};
+  KOKKOS_FUNCTION void clear(Index first, Index count) const {
+    for (Index i = 0; i < count; ++i) row(first + i) = {};
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& at_vertex(Index vertex, int hops) const {
     return row(rows_.vertices + vertex * (Hops - 1) + hops);
@@ -207,7 +207,7 @@ class Pass {
   template <int S>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& history(Index event, int hops) const {
     const Index place = keeps_history_ ? event - events.begin : event - run_begin_;
-    return row(rows_.histories[S] + std::int64_t{place} * Hops + hops);
+    return row(rows_.histories[S] + place * Hops + hops);
   }
 
   // The lanes for which an event is something.
@@ -288,8 +288,8 @@ class Pass {
   KOKKOS_FORCEINLINE_FUNCTION void run(const Visit& visit) {
     constexpr Index onward = S == forward ? 1 : -1;
     const auto [vertices, edges, triangles, longest_run] = stretch_.sizes();
-    clear(rows_.vertices, std::int64_t{vertices} * (Hops - 1));
-    clear(rows_.edges, std::int64_t{edges} * PassRows::per_edge(Hops));
+    clear(rows_.vertices, vertices * (Hops - 1));
+    clear(rows_.edges, edges * PassRows::per_edge(Hops));
     if (has_triangles && follow_.has_gap()) clear(rows_.replays[S], edges);
     const auto present = [&](Index edge) { return at_edge(edge, two_hops); };
     Replay<S> past{};
@@ -297,6 +297,7 @@ class Pass {
     const Index stop = oldest + onward * events.size();
     Index run = run_begin_ = oldest;
     bool some_wait = false;
+    Step next = stretch_[oldest];
     for (Index event = oldest; event != stop; event += onward) {
       for (; S == forward ? follow_.is_too_late(oldest, event) : follow_.is_too_late(event, oldest);
            oldest += onward) {
@@ -304,7 +305,9 @@ class Pass {
         turn<S>(stretch_[oldest], [&](Index edge) { return -past.two_hops(*this, edge); });
         commit<S, -1>(oldest, stretch_[oldest], recall<S>(oldest));
       }
-      const Step step = stretch_[event];
+      // A GPU would wait for a step that it had not asked for earlier.
+      const Step step = next;
+      next = stretch_[event + onward != stop ? event + onward : event];
       const Paths paths = read<S>(event, step);
       visit(event, step, paths);
       if (step.waits(S) || (keeps_history_ && (S == forward || follow_.has_gap()))) {

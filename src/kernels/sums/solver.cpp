@@ -3,6 +3,8 @@
 #include <cycle_enum/kernels/sums/kernel.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 
+#include <ranges>
+
 namespace cycle_enum::detail {
 namespace {
 
@@ -44,12 +46,16 @@ void make_room(SumRoom& room, const StretchSizes& wanted) {
 template <class Exec>
 Index RunningSums<Exec>::longest_window(const Exec& exec, const Task& task, const TimedRule& rule,
                                         const BusyStarts& busy) {
-  if (busy.count == 0) return 0;
+  const bool is_dense =
+      double(busy.steps) >= threshold::steps_per_summed_event_on_gpu * double(busy.events);
+  if (busy.count == 0 || !(runs_on_host<Exec> || is_dense || task.solver == name)) return 0;
   const SumPace pace(exec, task, rule.vertex_count);
-  const double by_unions =
-      busy.steps * threshold::union_per_joined_step / resident_teams(exec, warp_size);
-  return bisect({0, threshold::longest_summed_window},
-                [&](Index events) { return lanes_of_pass * pace.steps(events) <= by_unions; });
+  const auto each = float(busy.steps) / float(resident_teams(exec, warp_size));
+  const auto windows = std::views::iota(0, threshold::longest_summed_window);
+  return Index(
+      std::ranges::partition_point(
+          windows, [&](Index events) { return pace.beats_union(events, lanes_of_pass, each); }) -
+      windows.begin());
 }
 
 template <class Exec>
@@ -74,7 +80,7 @@ SummedStarts RunningSums<Exec>::solve(const Run<Exec>& run, const TimedRule& rul
   SumJob<Exec> job{rule, run.task, bunches, unsolved, pace, {}};
   job.per_claim = lanes * Index(std::max<std::int64_t>(passes, 1));
   job.most_events = most_events;
-  job.steps_by_union = float(busy.steps / busy.count) * threshold::union_per_joined_step;
+  job.joined_steps = float(busy.steps) / float(busy.count);
   job.room = {.events = std::min(longest + longest / 2 + job.per_claim, rule.arc_count),
               .sizes = {},
               .graph = {rule.vertex_count, rule.edge_count},
@@ -92,6 +98,8 @@ SummedStarts RunningSums<Exec>::solve(const Run<Exec>& run, const TimedRule& rul
     with_kernel(job, bits, [&]<class Kernel>(Kernel kernel) {
       kernel.bytes_each = own_lines(bytes_of<typename Kernel::Space>(job.room, team_size));
       teams = int(std::min<std::size_t>(most_teams, run.settings.for_states() / kernel.bytes_each));
+      // A pass numbers its rows in 32 bits.
+      if (job.room.rows().total * team_size > infinite) teams = 0;
       if (teams == 0) return;
       kernel.memory = memory_.reserve(exec, teams * kernel.bytes_each);
       upload(exec, &status, job.status, 1);

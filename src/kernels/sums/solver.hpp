@@ -2,16 +2,11 @@
 // however many paths that holds (pass.hpp). It needs no cycle union.
 #pragma once
 
+#include <cycle_enum/kernels/plan/sum_pace.hpp>
 #include <cycle_enum/kernels/run.hpp>
 #include <cycle_enum/kernels/starts/bunches.hpp>
 
 namespace cycle_enum::detail {
-
-/// Those that a join has left to running sums, and the steps that it foresaw for them.
-struct BusyStarts {
-  Index count = 0;
-  double steps = 0;
-};
 
 struct SummedStarts {
   Index starts = 0;

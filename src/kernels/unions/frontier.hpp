@@ -43,8 +43,8 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_passing(const Team& team, Carved<Slice
                                                   const Passes& passes, const Take& take,
                                                   const IsLost& is_lost) {
   if constexpr (Team::alone) {
-    // The test is a toss-up, so those that pass are gathered without a branch.
-    constexpr Index room = 128;
+    // The test is a toss-up, so a CPU gathers those that pass without a branch.
+    constexpr Index room = Team::on_host ? 128 : 1;
     Kokkos::Array<Index, room> slots;
     Kokkos::Array<Incidence, room> arcs;
     Index gathered = 0;
