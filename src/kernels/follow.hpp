@@ -92,14 +92,22 @@ struct FollowRule {
     return after > ratio.high * before;
   }
   [[nodiscard]] KOKKOS_FUNCTION bool keeps_ratio(Index a, Index b) const {
-    return !has_ratio() || !(falls(amounts[a], amounts[b]) | rises(amounts[a], amounts[b]));
+    return !has_ratio() || keeps_ratio_of(amounts[a], amounts[b]);
   }
 
   [[nodiscard]] KOKKOS_FUNCTION bool may_follow(Index a, Index b) const {
-    return precedes(a, b) & !is_too_late(a, b) & keeps_ratio(a, b);
+    const bool is_in_order = precedes(a, b);
+    const bool is_in_time = !is_too_late(a, b);
+    const bool is_in_ratio = keeps_ratio(a, b);
+    return is_in_order & is_in_time & is_in_ratio;
   }
 
  private:
+  [[nodiscard]] KOKKOS_FUNCTION bool keeps_ratio_of(double before, double after) const {
+    const bool is_too_small = falls(before, after);
+    const bool is_too_large = rises(before, after);
+    return !(is_too_small | is_too_large);
+  }
   [[nodiscard]] KOKKOS_FUNCTION Duration between(Index earlier, Index later) const {
     return Duration(times[later]) - Duration(times[earlier]);
   }

@@ -154,6 +154,25 @@ TYPED_TEST(Planning, BusyEdgesAreEnumeratedUnlessTheirPathsAreMany) {
   EXPECT_THAT(reports, ElementsAre(Key(Solver::merge), Key(Solver::closing)));
 }
 
+TYPED_TEST(Planning, AListingSkipsChoicesThatTheRulesEndLater) {
+  // Of the 30 events on each hop, only the first keeps the ratio to the one event of the last hop.
+  Rows rows = ring(7, 30);
+  rows.events.resize(6 * 30 + 1);
+  for (Event& event : rows.events) event.amount = event.time % 30 == 0 ? 1 : 2;
+  const TypeParam exec;
+  std::uint64_t steps = 0;
+  std::size_t cycles = 0;
+  const Query query{.mode = Mode::temporal,
+                    .amount_ratio = Ratio{1, 1},
+                    .explain = [&](const SolverReport& report) { steps += report.work; }};
+  for_each_batch(exec, graph_on(exec, rows), query, [&](const auto& batch) {
+    cycles += batch.size();
+    return true;
+  });
+  EXPECT_EQ(cycles, 1U);
+  EXPECT_LT(steps, 1'000'000U);
+}
+
 TYPED_TEST(Planning, ComponentsAreFoundOnlyForALongSearch) {
   constexpr Vertex n = 6000;
   Rows rows{n};

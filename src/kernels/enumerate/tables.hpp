@@ -10,7 +10,7 @@ struct BundleTables {
   /// The arcs between two vertices, or one of them where every choice of events is listed.
   struct alignas(16) Bundle {
     Vertex head;
-    /// Of the head.
+    /// At most those from the head to the root.
     Index hops;
     Span arcs;
   };
@@ -80,11 +80,45 @@ struct BundleTables {
     team.group_by(
         count, in_offsets, [&](Index b) { return bundles[b].head; },
         [&](Index b, Index at) { in_bundles[at] = b; });
+    if (task.follow.has_rules() && task.detail == Detail::every_cycle)
+      measure_under_rules(team, task, problem);
     if (by_amount.size() == 0) return;
     team.sort(by_amount, ByBundleAndAmount{});
     team.for_each(problem.arc_count, [&](Index i) {
       amount_ranks[by_amount[i].arc] = i - bundles[by_amount[i].bundle].arcs.begin;
     });
+  }
+
+ private:
+  /// Where each arc is a bundle: finds its hops to the root by events that may follow each other.
+  /// Else a listing would try every choice of events that keeps the rules up to its last hop.
+  template <class Team>
+  KOKKOS_FUNCTION void measure_under_rules(const Team& team, const Task& task,
+                                           Problem& problem) const {
+    const Carved<LocalArc> arcs = problem.arcs();
+    const Carved<LocalVertex> vertices = problem.vertices();
+    team.for_each(problem.arc_count,
+                  [&](Index i) { bundles[i].hops = arcs[i].head == local_root ? 0 : infinite; });
+    for (Index hops = 1, found = 1; found > 0 && hops < task.max_hops; ++hops) {
+      found = Index(team.sum(problem.arc_count, [&](Index i) {
+        const Vertex head = arcs[i].head;
+        if (bundles[i].hops != infinite || vertices[head].hops > hops) return false;
+        for (Index next = out_offsets[head]; next < out_offsets[head + 1]; ++next) {
+          if (Team::latest(bundles[next].hops) != hops - 1 ||
+              !task.follow.may_follow(arcs[i].event, arcs[next].event))
+            continue;
+          poke(bundles[i].hops, hops);
+          return true;
+        }
+        return false;
+      }));
+      if (hops < threshold::most_measured_hops) continue;
+      team.for_each(problem.arc_count, [&](Index i) {
+        if (bundles[i].hops == infinite)
+          bundles[i].hops = Kokkos::max(hops + 1, vertices[arcs[i].head].hops);
+      });
+      return;
+    }
   }
 };
 

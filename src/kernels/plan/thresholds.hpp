@@ -67,6 +67,9 @@ inline constexpr Index most_remembered_bits = 10;
 /// Under a ratio, a bundle with fewer arcs than this is quicker to read than to keep in a tree by
 /// amount. Case: centra-ratio-wide below, busy-ring-wide above.
 inline constexpr Index fewest_arcs_for_tree = 32;
+/// A listing under rules looks so many hops ahead, with a pass over the arcs for each. Case: the
+/// shape `ring` with a gap.
+inline constexpr Index most_measured_hops = 32;
 
 // Joining a temporal start's paths, without a union.
 

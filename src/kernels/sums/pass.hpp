@@ -252,7 +252,7 @@ class Pass {
     for (int i = 0; i < Hops - 1; ++i) {
       const Row more = with_sign(paths[i] & inner);
       at_vertex(to, i).add(more);
-      if (i >= 1 && i < Hops - 2) at_edge(step.edge, i == 1 ? two_hops : three_hops).add(more);
+      if (i >= 1 && i + 2 < Hops) at_edge(step.edge, i == 1 ? two_hops : three_hops).add(more);
     }
   }
 

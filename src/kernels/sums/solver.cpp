@@ -3,8 +3,6 @@
 #include <cycle_enum/kernels/sums/kernel.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 
-#include <ranges>
-
 namespace cycle_enum::detail {
 namespace {
 
@@ -51,11 +49,9 @@ Index RunningSums<Exec>::longest_window(const Exec& exec, const Task& task, cons
   if (busy.count == 0 || !(runs_on_host<Exec> || is_dense || task.solver == name)) return 0;
   const SumPace pace(exec, task, rule.vertex_count);
   const auto each = float(busy.steps) / float(resident_teams(exec, warp_size));
-  const auto windows = std::views::iota(0, threshold::longest_summed_window);
-  return Index(
-      std::ranges::partition_point(
-          windows, [&](Index events) { return pace.beats_union(events, lanes_of_pass, each); }) -
-      windows.begin());
+  Index events = threshold::longest_summed_window;
+  while (events > 0 && !pace.beats_union(events, lanes_of_pass, each)) events -= events / 8 + 1;
+  return events;
 }
 
 template <class Exec>
