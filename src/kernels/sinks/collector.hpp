@@ -34,6 +34,7 @@ class Collector {
     task_ = task;
     outlet_ = {};
     sink_ = &sink;
+    usage_ = {};
   }
   void add(int length, Count cycles) { sink_->add(length, cycles); }
 
@@ -51,7 +52,9 @@ class Collector {
     const Index words = std::max(batch_words<Exec>(settings_, teams), longest);
     outlet_.chunks =
         memory_.template carve<Chunks<Exec>>(exec_, words / Chunks<Exec>::chunk_words + 1);
-    zero_fill(exec_, outlet_.chunks.claimed.data(), 1);
+    // Batches begin small, since a sink may want only a few cycles. A GPU fills a large one as
+    // soon.
+    open_chunks(by_machine<Exec>(teams * (longest / Chunks<Exec>::chunk_words + 1), infinite));
     return outlet_;
   }
 
@@ -59,12 +62,12 @@ class Collector {
   bool flush() {
     const Chunks<Exec>& chunks = outlet_.chunks;
     if (chunks.count == 0) return true;
-    const auto used = std::min<std::int64_t>(download(exec_, chunks.claimed.data()), chunks.count);
+    const auto used = std::min(download(exec_, chunks.usage.data()).claimed, usage_.open);
     if (used == 0) return true;
     Index records = 0;
     Kokkos::parallel_scan("cycle_enum::find_records", indices_below(exec_, used),
                           FindRecords<Exec>{chunks, task_.is_timed()}, records);
-    zero_fill(exec_, chunks.claimed.data(), 1);
+    open_chunks(4 * used);
     return sink_->take(
         {chunks.positions.data(), records, chunks.words.data(), Index(used) * chunks.chunk_words});
   }
@@ -82,12 +85,18 @@ class Collector {
   }
 
  private:
+  void open_chunks(std::int64_t least) {
+    usage_.open = std::min<std::int64_t>(std::max(usage_.open, least), outlet_.chunks.count);
+    upload(exec_, &usage_, outlet_.chunks.usage.data(), 1);
+  }
+
   Exec exec_;
   Settings settings_;
   Task task_;
   Sink<Exec>* sink_ = nullptr;
   Buffer<std::byte, Exec> memory_{"cycle_enum::outlet"};
   Outlet<Exec> outlet_;
+  typename Chunks<Exec>::Usage usage_ = {};
 };
 
 }  // namespace cycle_enum::detail

@@ -21,7 +21,13 @@ struct Chunks {
   /// Few atomics on a CPU, and little waste among a GPU's many threads.
   static constexpr Index chunk_words = runs_on_host<Exec> ? 4096 : 256;
 
-  Carved<std::int64_t> claimed;
+  struct Usage {
+    std::int64_t claimed;
+    /// How many of the chunks this batch may have.
+    std::int64_t open;
+  };
+
+  Carved<Usage> usage;
   Carved<Index> words;
   /// By chunk: whether records begin there. A long record runs on through the next chunks.
   Carved<bool> begins_records;
@@ -31,7 +37,7 @@ struct Chunks {
 
   Chunks() = default;
   KOKKOS_FUNCTION Chunks(Carver& carver, Index chunks)
-      : claimed(carver.take<std::int64_t>(1)),
+      : usage(carver.take<Usage>(1)),
         words(carver.take<Index>(std::size_t(chunks) * chunk_words)),
         begins_records(carver.take<bool>(chunks)),
         positions(carver.take<Index>(words.size() / 3)),
@@ -42,9 +48,10 @@ struct Chunks {
   KOKKOS_FUNCTION Index* claim(Index size, Span& own) const {
     if (own.size() <= size) {
       const Index wanted = size / chunk_words + 1;
-      const std::int64_t first = Kokkos::atomic_fetch_add(claimed.data(), std::int64_t{wanted});
-      const bool fits = first + wanted <= count;
-      for (auto chunk = first; chunk < first + wanted && chunk < count; ++chunk) {
+      const std::int64_t first = Kokkos::atomic_fetch_add(&usage->claimed, std::int64_t{wanted});
+      const std::int64_t open = usage->open;
+      const bool fits = first + wanted <= open;
+      for (auto chunk = first; chunk < first + wanted && chunk < open; ++chunk) {
         begins_records[chunk] = fits && chunk == first;
       }
       if (!fits) return nullptr;
@@ -90,7 +97,7 @@ struct Outlet {
 
   /// Some thread has found no room, so the launch should end.
   [[nodiscard]] KOKKOS_FUNCTION bool is_full() const {
-    return chunks.count > 0 && peek(*chunks.claimed) > chunks.count;
+    return chunks.count > 0 && peek(chunks.usage->claimed) > chunks.usage->open;
   }
   KOKKOS_FUNCTION void finish(Span own_chunk) const { chunks.end(own_chunk); }
 };
