@@ -151,7 +151,20 @@ TYPED_TEST(Planning, BusyEdgesAreEnumeratedUnlessTheirPathsAreMany) {
   EXPECT_THAT(explain<TypeParam>(ring(8, 400), query).reports, ElementsAre(Key(Solver::enumerate)));
   const auto [histogram, reports] = explain<TypeParam>(layers(15, 3, 3), query);
   EXPECT_EQ(histogram, (Histogram{{{16, 3 * power(9, 15)}}}));
-  EXPECT_THAT(reports, ElementsAre(Key(Solver::merge), Key(Solver::closing)));
+  EXPECT_TRUE(reports.contains(Solver::merge));
+  EXPECT_FALSE(reports.contains(Solver::enumerate));
+}
+
+TYPED_TEST(Planning, ABusyPairIsCountedWithoutReadingItsReplies) {
+  constexpr int events = 4000;
+  Rows rows{8};
+  for (int time = 0; time < events; ++time) rows.events.push_back({time % 2, 1 - time % 2, time});
+  const auto [histogram, reports] =
+      explain<TypeParam>(rows, {.mode = Mode::temporal, .window = 1000});
+  // Each odd distance in time, up to the window, is a cycle wherever it fits.
+  EXPECT_EQ(histogram, (Histogram{{{2, 500 * events - 500 * 500}}}));
+  ASSERT_THAT(reports, ElementsAre(Key(Solver::closing)));
+  EXPECT_LT(reports.at(Solver::closing).work, events);
 }
 
 TYPED_TEST(Planning, AListingSkipsChoicesThatTheRulesEndLater) {

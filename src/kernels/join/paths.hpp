@@ -268,14 +268,15 @@ class PathJoin {
     const Carved<PathSlice> slices = space_.slices.from(own.first);
     team_.for_each(own.frontier,
                    [&](Index i) { slices[i] = slice_of<S>(own.first + i, own, in_reach); });
-    if (own.frontier == 1) return Kokkos::min(slices[0].list.positions.size(), limits_.steps + 1);
+    // Sizes are cut off where their sum could overflow. Then the start is far past any limit.
     const Index most = infinite / 4 / own.frontier;
     const auto size = [&](Index i) { return Kokkos::min(slices[i].list.positions.size(), most); };
+    if (own.frontier == 1) return size(0);
     const Index volume =
         team_.scan(own.frontier, size, [&](Index i, Index sum) { slices[i].offset = sum; });
-    return volume >= most && team_.sum(own.frontier, [&](Index i) { return size(i) == most; }) > 0
-               ? limits_.steps + 1
-               : volume;
+    const bool is_cut_off =
+        volume >= most && team_.sum(own.frontier, [&](Index i) { return size(i) == most; }) > 0;
+    return is_cut_off ? infinite / 4 : volume;
   }
 
   /// Measures the side's next level or, if that is done, reads it. False if it gives up.
