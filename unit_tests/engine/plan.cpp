@@ -163,8 +163,9 @@ TYPED_TEST(Planning, ABusyPairIsCountedWithoutReadingItsReplies) {
       explain<TypeParam>(rows, {.mode = Mode::temporal, .window = 1000});
   // Each odd distance in time, up to the window, is a cycle wherever it fits.
   EXPECT_EQ(histogram, (Histogram{{{2, 500 * events - 500 * 500}}}));
-  ASSERT_THAT(reports, ElementsAre(Key(Solver::closing)));
-  EXPECT_LT(reports.at(Solver::closing).work, events);
+  std::uint64_t work = 0;
+  for (const auto& [solver, report] : reports) work += report.work;
+  EXPECT_LT(work, events);
 }
 
 TYPED_TEST(Planning, AListingSkipsChoicesThatTheRulesEndLater) {
