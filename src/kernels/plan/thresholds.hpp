@@ -91,9 +91,10 @@ inline constexpr Index steps_per_measure = 8;
 inline constexpr Index short_joined_hops = 7;
 inline constexpr Index free_paths_of_long_join = 6;
 inline constexpr Index steps_of_long_join = 256;
-/// The threads of a warp that each take a start part ways at every step. Case: mathoverflow-7d-k4.
-inline constexpr Index paths_of_one_thread = 4;
-inline constexpr Index steps_of_one_thread = 6;
+/// The threads of a warp that each take a start part ways at every step, so more cost more than
+/// they save. Cases: generated payments above, a two-way chain timed out and back below.
+inline constexpr Index paths_of_one_thread = 3;
+inline constexpr Index steps_of_one_thread = 2;
 /// So few steps cost less than handing a start to running sums. Case: mathoverflow-1d-k5.
 inline constexpr Index free_steps = 24;
 
