@@ -133,10 +133,11 @@ TEST_F(Program, FarMoreThreadsThanCoresCountTheSame) {
             histogram("2, 1770\n3, 68440\n4, 2925810\n", 2'996'020));
 }
 
-TEST_F(Program, ALongRingStaysOffTheGpu) {
+TEST_F(Program, ALongRingNeedsNoSolver) {
   const Outcome ring =
-      shell("seq 20000 | awk '{ print $1, $1 % 20000 + 1 }' | \"$P\" - --format json");
-  EXPECT_THAT(ring.out, AllOf(HasSubstr(R"("total":1)"), Not(HasSubstr("cuda"))));
+      shell("seq 20000 | awk '{ print $1, $1 % 20000 + 1 }' | \"$P\" - --format json --explain");
+  EXPECT_THAT(ring.out, HasSubstr(R"("total":1)"));
+  EXPECT_THAT(ring.err, Not(HasSubstr("solver=enumerate")));
 }
 
 TEST_F(Program, TuningFlagsLeaveTheResultAlone) {

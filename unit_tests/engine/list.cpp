@@ -162,6 +162,7 @@ std::vector<Cell> cells_of(const std::vector<Listed>& cycles, Credit credit,
     }
   }
   std::vector<Cell> cells;
+  cells.reserve(counts.size());
   for (const auto& [key, count] : counts) cells.push_back({key.first, key.second, count});
   return cells;
 }

@@ -46,6 +46,7 @@ class Definition {
       }
     }
     std::vector<Cell> all;
+    all.reserve(sums.size());
     for (const auto& [at, sum] : sums) all.push_back({at.first, at.second, sum});
     return all;
   }
