@@ -22,15 +22,20 @@ void Listing::add(const io::CycleBlock& block) {
   for (const Index position : block.positions) {
     const Cycle cycle(&block.words[position]);
     const int length = cycle.length();
-    if (sources_.size() + length > most_hops) flush();
-    const std::size_t first = sources_.size();
+    if (hops_ + length > most_hops) flush();
+    const std::size_t first = hops_;
+    hops_ += length;
+    if (hops_ > sources_.size()) resize(std::max(hops_, std::min(2 * hops_, most_hops)));
     lengths_.push_back(length);
-    sources_.resize(first + length);
-    targets_.resize(first + length);
-    for (int hop = 0; hop < length; ++hop) {
-      sources_[first + hop] = cycle.vertex(hop);
-      targets_[first + hop] = cycle.next_vertex(hop);
+    Vertex* const sources = &sources_[first];
+    Vertex* const targets = &targets_[first];
+    Vertex tail = cycle.vertex(0);
+    for (int hop = 1; hop < length; ++hop) {
+      sources[hop - 1] = tail;
+      targets[hop - 1] = tail = cycle.vertex(hop);
     }
+    sources[length - 1] = tail;
+    targets[length - 1] = cycle.vertex(0);
     for (int hop = 0; timed_ && hop < length; ++hop) {
       const Index event = cycle.event(hop);
       events_.push_back(block.event_rows.empty() ? event : block.event_rows[event]);
@@ -39,13 +44,18 @@ void Listing::add(const io::CycleBlock& block) {
   }
 }
 
+void Listing::resize(std::size_t hops) {
+  sources_.resize(hops);
+  targets_.resize(hops);
+}
+
 void Listing::flush() {
   if (lengths_.empty()) return;
+  resize(std::exchange(hops_, 0));
   Table table = waiting();
   flushed_ += std::ssize(lengths_);
   lengths_.clear();
-  sources_.clear();
-  targets_.clear();
+  resize(0);
   events_.clear();
   if (options_.consume) return options_.consume(std::move(table));
   if (table_.empty()) return table_.swap(table);

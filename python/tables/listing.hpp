@@ -27,6 +27,7 @@ class Listing {
   Table finish();
 
  private:
+  void resize(std::size_t hops);
   void flush();
   [[nodiscard]] Table waiting() const;
   template <class T, class ValueOfHop>
@@ -40,7 +41,8 @@ class Listing {
   std::int64_t flushed_;
   /// Of each cycle that waits.
   std::vector<int> lengths_;
-  /// Of each of their hops.
+  /// Of each of their hops. The first two grow in large steps, and `hops_` of them are in use.
+  std::size_t hops_ = 0;
   io::Array<Vertex> sources_;
   io::Array<Vertex> targets_;
   io::Array<Index> events_;
