@@ -62,7 +62,7 @@ void* allocate(Chunk& chunk, std::size_t bytes) {
   void* memory = std::aligned_alloc(alignment, size);
   if (memory == nullptr) throw std::bad_alloc();
   chunk.owners.push_back(std::shared_ptr<void>(memory, std::free));
-  detail::prefer_huge_pages(memory, bytes);
+  detail::prefer_huge_pages(memory, size);
   return memory;
 }
 

@@ -8,7 +8,7 @@ namespace cycle_enum::tables {
 namespace {
 
 /// Enough to fill huge pages, and few enough to be written between two looks for Ctrl-C.
-constexpr std::size_t most_hops = std::size_t{1} << 21;
+constexpr Index most_hops = 1 << 21;
 
 }  // namespace
 
@@ -19,43 +19,49 @@ Listing::Listing(const Vocabulary& vocabulary, bool timed, ListingOptions option
       flushed_(options_.earlier) {}
 
 void Listing::add(const io::CycleBlock& block) {
-  for (const Index position : block.positions) {
-    const Cycle cycle(&block.words[position]);
-    const int length = cycle.length();
-    if (hops_ + length > most_hops) flush();
-    const std::size_t first = hops_;
-    hops_ += length;
-    if (hops_ > sources_.size()) resize(std::max(hops_, std::min(2 * hops_, most_hops)));
-    lengths_.push_back(length);
-    Vertex* const sources = &sources_[first];
-    Vertex* const targets = &targets_[first];
-    Vertex tail = cycle.vertex(0);
-    for (int hop = 1; hop < length; ++hop) {
-      sources[hop - 1] = tail;
-      targets[hop - 1] = tail = cycle.vertex(hop);
-    }
-    sources[length - 1] = tail;
-    targets[length - 1] = cycle.vertex(0);
-    for (int hop = 0; timed_ && hop < length; ++hop) {
-      const Index event = cycle.event(hop);
-      events_.push_back(block.event_rows.empty() ? event : block.event_rows[event]);
-    }
-    if (lengths_.size() == options_.batch_size) flush();
+  for (std::span<const Index> rest = block.positions; !rest.empty();) {
+    const std::size_t first = waiting_cycles();
+    const std::size_t most = std::min(rest.size(), options_.batch_size - first);
+    offsets_.resize(first + most + 1);
+    Index* const offsets = &offsets_[first];
+    std::size_t taken = 0;
+    for (Index hops = offsets[0]; taken < most && hops < most_hops; offsets[++taken] = hops)
+      hops += Cycle(&block.words[rest[taken]]).length();
+    offsets_.resize(first + taken + 1);
+    gather({rest.first(taken), block.words, block.event_rows}, offsets);
+    rest = rest.subspan(taken);
+    if (offsets_.back() >= most_hops || waiting_cycles() == options_.batch_size) flush();
   }
 }
 
-void Listing::resize(std::size_t hops) {
-  sources_.resize(hops);
-  targets_.resize(hops);
+void Listing::gather(const io::CycleBlock& block, const Index* offsets) {
+  sources_.resize(offsets_.back());
+  targets_.resize(offsets_.back());
+  events_.resize(timed_ ? offsets_.back() : 0);
+  io::for_each_range(block.positions.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const Cycle cycle(&block.words[block.positions[i]]);
+      const int length = cycle.length();
+      const Index first = offsets[i];
+      for (int hop = 0; hop < length; ++hop) {
+        sources_[first + hop] = cycle.vertex(hop);
+        targets_[first + hop] = cycle.next_vertex(hop);
+      }
+      for (int hop = 0; timed_ && hop < length; ++hop) {
+        const Index event = cycle.event(hop);
+        events_[first + hop] = block.event_rows.empty() ? event : block.event_rows[event];
+      }
+    }
+  });
 }
 
 void Listing::flush() {
-  if (lengths_.empty()) return;
-  resize(std::exchange(hops_, 0));
+  if (waiting_cycles() == 0) return;
   Table table = waiting();
-  flushed_ += std::ssize(lengths_);
-  lengths_.clear();
-  resize(0);
+  flushed_ += std::int64_t(waiting_cycles());
+  offsets_.resize(1);
+  sources_.clear();
+  targets_.clear();
   events_.clear();
   if (options_.consume) return options_.consume(std::move(table));
   if (table_.empty()) return table_.swap(table);
@@ -76,11 +82,11 @@ Table Listing::waiting() const {
 template <class T, class ValueOfHop>
 Chunk Listing::for_each_hop(const ValueOfHop& value_of_hop) const {
   return filled<T>(sources_.size(), [&](T* next) {
-    std::int64_t number = flushed_;
-    for (const int length : lengths_) {
+    for (std::size_t i = 0; i < waiting_cycles(); ++i) {
+      const std::int64_t number = flushed_ + std::int64_t(i);
+      const int length = offsets_[i + 1] - offsets_[i];
       for (int hop = 0; hop < length; ++hop) next[hop] = value_of_hop(number, length, hop);
       next += length;
-      ++number;
     }
   });
 }

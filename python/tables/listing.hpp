@@ -27,7 +27,9 @@ class Listing {
   Table finish();
 
  private:
-  void resize(std::size_t hops);
+  [[nodiscard]] std::size_t waiting_cycles() const { return offsets_.size() - 1; }
+  /// Copies the hops of the cycles that were added last, each to its place in `offsets`.
+  void gather(const io::CycleBlock& block, const Index* offsets);
   void flush();
   [[nodiscard]] Table waiting() const;
   template <class T, class ValueOfHop>
@@ -39,10 +41,8 @@ class Listing {
   ListingOptions options_;
   Table table_;
   std::int64_t flushed_;
-  /// Of each cycle that waits.
-  std::vector<int> lengths_;
-  /// Of each of their hops. The first two grow in large steps, and `hops_` of them are in use.
-  std::size_t hops_ = 0;
+  /// Where the hops of each cycle that waits begin in the arrays below, and where the last ends.
+  io::Array<Index> offsets_ = {0};
   io::Array<Vertex> sources_;
   io::Array<Vertex> targets_;
   io::Array<Index> events_;

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <algorithm>
 #include <exception>
 #include <vector>
 
@@ -24,6 +25,14 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   for (const std::exception_ptr& error : errors) {
     if (error) std::rethrow_exception(error);
   }
+}
+
+void for_each_range(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body) {
+  // Enough to be worth waking a thread for.
+  constexpr std::size_t items = 1 << 13;
+  parallel_for((count + items - 1) / items, [&](std::size_t range) {
+    body(range * items, std::min(count, (range + 1) * items));
+  });
 }
 
 }  // namespace cycle_enum::io

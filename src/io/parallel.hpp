@@ -12,4 +12,7 @@ void set_thread_count(int threads);
 /// Calls body(0) to body(count - 1) on all threads. Rethrows the exception of the lowest index.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
+/// Likewise calls body(begin, end) for ranges that cover `count` small items.
+void for_each_range(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body);
+
 }  // namespace cycle_enum::io
