@@ -165,15 +165,19 @@ template <class Exec>
 bool Inquiry<Exec>::solve_simple(Sink<Exec>& sink) {
   SimpleRule rule(graph_);
   rule.chosen = through_;
-  if (through_.size > 0)
-    return engine_.solve(VertexStarts{rule, through_.size}, Task(query_, 0), sink);
+  const auto solve_from = [&](Index count, typename Engine<Exec>::FindComponents find) {
+    const Task task(query_, 0);
+    if (lengths_[forward] == nullptr)
+      return engine_.solve(VertexStarts{rule, count}, task, sink, find);
+    return engine_.solve(ChainStarts{{rule, lengths_}, count}, task, sink, find);
+  };
+  if (through_.size > 0) return solve_from(through_.size, nullptr);
   const auto ranks =
       uninitialized_array<std::uint32_t>(exec_, "cycle_enum::ranks", graph_.vertex_count());
   Kokkos::parallel_for("cycle_enum::rank_vertices", indices_below(exec_, ranks.size()),
                        RankVertices{rule.edges, ranks.data()});
   rule.ranks = ranks.data();
-  return engine_.solve(VertexStarts{rule, graph_.vertex_count()}, Task(query_, 0), sink,
-                       component_finder());
+  return solve_from(graph_.vertex_count(), component_finder());
 }
 
 template <class Exec>

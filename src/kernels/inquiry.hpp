@@ -18,6 +18,9 @@ class Inquiry {
   /// filter.
   void try_only(EventMarks starts) { chosen_ = starts; }
 
+  /// Simple mode: each edge stands for a chain, as in ChainRule. The query may have no row filter.
+  void take_lengths(Kokkos::Array<const Index*, 2> lengths) { lengths_ = lengths; }
+
   Histogram count();
   SparseCounts<Space> count_per(Credit credit);
   /// For a sink of records. False if the run was ended early.
@@ -44,6 +47,7 @@ class Inquiry {
   FollowRule follow_{graph_, query_};
   /// In the timed modes, the starts that may have a cycle which the query wants.
   EventMarks chosen_;
+  Kokkos::Array<const Index*, 2> lengths_ = {};
   Buffer<std::uint32_t, Exec> chosen_memory_{"cycle_enum::chosen_starts"};
   Buffer<Index, Exec> components_{"cycle_enum::components"};
 };

@@ -22,6 +22,7 @@ struct LocalVertex {
 struct LocalArc {
   Vertex tail;
   Vertex head;
+  /// In a problem that `has_lengths`, the hops that the arc stands for instead.
   Index event;
 
   /// In the problem whose paths are this one's, read from the root to the head.
@@ -43,6 +44,13 @@ struct alignas(16) Problem {
   std::size_t table_bytes = 0;
   /// The bits of the solver's own Plan.
   Index plan_bits = 0;
+  /// Where arcs stand for chains, no path within the bound has more hops. Otherwise 0.
+  Index chained_hops = 0;
+
+  [[nodiscard]] KOKKOS_FUNCTION bool has_lengths() const { return chained_hops > 0; }
+  [[nodiscard]] KOKKOS_FUNCTION Index most_hops() const {
+    return has_lengths() ? chained_hops : vertex_count - 1;
+  }
 
   template <class Plan>
   [[nodiscard]] KOKKOS_FUNCTION Plan plan() const {
@@ -74,7 +82,7 @@ struct alignas(16) Problem {
   }
   /// Whether some simple path may be too long for `task`.
   [[nodiscard]] KOKKOS_FUNCTION bool is_bounded(const Task& task) const {
-    return task.max_hops < vertex_count - 1;
+    return task.max_hops < most_hops();
   }
 };
 
@@ -86,6 +94,12 @@ struct Demand {
   Index arcs = 0;
   /// A bit for each Problem::variant that occurs.
   int variants = 0;
+  /// Not 0 if they have lengths.
+  Index chained_hops = 0;
+
+  [[nodiscard]] Index most_hops(const Task& task) const {
+    return std::min(task.max_hops, std::max(vertices, chained_hops));
+  }
 };
 
 /// The problems in the queue, whichever solver they wait for.

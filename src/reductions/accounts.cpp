@@ -4,16 +4,6 @@
 
 namespace cycle_enum::detail {
 
-void Accounts::rename(std::span<Cell> cells, HostRows its_graph,
-                      std::span<const Vertex> originals) const {
-  for (Cell& cell : cells) {
-    cell.index = credit_ == Credit::vertex
-                     ? originals[cell.index]
-                     : graph_.between(originals[its_graph.tail_of(cell.index)],
-                                      originals[its_graph.neighbors[cell.index]]);
-  }
-}
-
 void Accounts::add(const CreditTable& part) {
   table.histogram += part.histogram;
   table.cells.insert(table.cells.end(), part.cells.begin(), part.cells.end());

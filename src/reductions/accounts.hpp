@@ -15,8 +15,6 @@ class Accounts {
   Accounts(HostRows graph, std::optional<Credit> credit, bool is_undirected)
       : graph_(graph), credit_(credit), is_undirected_(is_undirected) {}
 
-  /// From the numbers of a graph whose vertex v stands for originals[v].
-  void rename(std::span<Cell> cells, HostRows its_graph, std::span<const Vertex> originals) const;
   void add(const CreditTable& part);
 
   /// A block's cycles as a sweep counts them: if all its links are two-way, once for both

@@ -3,8 +3,8 @@
 #include <cycle_enum/common/relay.hpp>
 #include <cycle_enum/kernels/plan/thresholds.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/reductions/block_search.hpp>
 #include <cycle_enum/reductions/contest.hpp>
-#include <cycle_enum/reductions/patchwork.hpp>
 #include <cycle_enum/reductions/split.hpp>
 #include <cycle_enum/reductions/transfer.hpp>
 #include <cycle_enum/reductions/undirected.hpp>
@@ -49,15 +49,14 @@ class BlockCount {
   /// The effort that the engine is given before the blocks are found. Most runs end sooner.
   [[nodiscard]] double patience_with_whole_graph() const {
     const Index edges = graph_.edge_count();
-    if (may_have_long_chains(graph_, query_) || (may_sweep() && query_.solver == Solver::sweep))
+    if (query_.shard.count > 1 || may_have_chains(graph_, query_, threshold::long_chain) ||
+        (may_sweep() && query_.solver == Solver::sweep))
       return 0;
     if (query_.max_length <= threshold::short_hops) return forever;
+    if (may_sweep() && is_small_and_sparse(graph_)) return 0;
     const bool is_sparse = edges / graph_.vertex_count() < threshold::sparse_degree;
-    const bool is_small = edges < threshold::few_edges;
-    if (may_sweep() && is_sparse && is_small && edges >= threshold::fewest_edges_for_blocks)
-      return 0;
-    const bool is_promising =
-        may_sweep() && (is_small || (is_sparse && query_.max_length >= threshold::long_bound));
+    const bool is_promising = (may_sweep() && edges < threshold::few_edges) ||
+                              (is_sparse && query_.max_length >= threshold::long_bound);
     const double finding = Pace<Exec>::component_arc * (double(graph_.vertex_count()) + edges);
     return threshold::least_sweep + (is_promising ? 1 : threshold::patience_for_blocks) * finding;
   }
@@ -73,9 +72,10 @@ class BlockCount {
       if (!block.is_ring() && !opens_contest(block)) rest_.push_back(&block);
     }
     const bool is_shrunk =
-        junctions < std::size_t(graph_.vertex_count()) / threshold::shrinkage_by_chains;
+        query_.max_length >= threshold::long_bound &&
+        junctions <= std::size_t(graph_.vertex_count()) / threshold::shrinkage_by_chains;
     are_blocks_better_ = !contests_.empty() || relay_.is_cancelled() || 2 * largest < junctions ||
-                         (is_shrunk && may_have_long_chains(graph_, query_));
+                         is_shrunk || query_.shard.count > 1;
   }
 
   bool opens_contest(const Skeleton& block) {
@@ -106,28 +106,26 @@ class BlockCount {
       Query part = relay_.part(1 / double(contests_.size() + (rest_.empty() ? 0 : 1)));
       part.memory_limit = memory;
       const auto search_block = [&](const Query& query, const Rival& rival) {
-        return search({&block, 1}, query, accounts, rival);
+        return search_of({&block, 1}).count(query, credit_, edges.rows(), rival);
       };
       contests_.front().settle(part, search_block, accounts);
     }
-    if (!rest_.empty() && relay_.goes_on()) accounts.add(search(rest_, relay_.part(1), accounts));
+    if (!rest_.empty() && relay_.goes_on())
+      accounts.add(search_of(rest_).count(relay_.part(split_.shared_blocks.empty() ? 1 : 0),
+                                          credit_, edges.rows()));
+    if (!split_.shared_blocks.empty() && relay_.goes_on()) {
+      accounts.add(BlockSearch<Exec>::of_shared(exec_, split_, query_)
+                       .count(relay_.part(1), credit_, edges.rows()));
+    }
     accounts.table.histogram.complete = !relay_.is_cancelled();
     static_cast<void>(accounts.table.histogram.total());
     return std::move(accounts.table);
   }
 
-  /// The engine's count of these blocks, in the numbers of the whole graph.
-  CreditTable search(std::span<const Skeleton* const> blocks, const Query& query,
-                     const Accounts& accounts, const Rival& rival = {}) {
-    Patchwork patchwork(split_.is_required);
-    for (const Skeleton* block : blocks) patchwork.add(*block, query_.max_length);
-    if (!patchwork.may_have_cycles()) return {};
-    const GraphOn<Exec> graph = patchwork.graph_on(exec_);
-    const CountsOn<Exec> counts =
-        count_either_way(exec_, graph, patchwork.translated(query), credit_, rival);
-    CreditTable table{counts.histogram, to_host(exec_, counts.cells)};
-    accounts.rename(table.cells, HostCopy(exec_, graph.out()).rows(), patchwork.originals);
-    return table;
+  [[nodiscard]] BlockSearch<Exec> search_of(std::span<const Skeleton* const> blocks) const {
+    BlockSearch<Exec> search(exec_, split_, query_.max_length);
+    for (const Skeleton* block : blocks) search.add(*block);
+    return search;
   }
 
   Exec exec_;
@@ -147,8 +145,7 @@ class BlockCount {
 template <class Exec>
 CountsOn<Exec> count_by_blocks(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
                                std::optional<Credit> credit) {
-  if (!suits_blocks(query) || graph.edge_count() == 0)
-    return count_either_way(exec, graph, query, credit);
+  if (!suits_blocks(graph, query)) return count_either_way(exec, graph, query, credit);
   return BlockCount<Exec>(exec, graph, query, credit).run();
 }
 

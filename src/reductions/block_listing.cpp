@@ -3,7 +3,7 @@
 #include <cycle_enum/common/relay.hpp>
 #include <cycle_enum/graph/distances.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
-#include <cycle_enum/reductions/patchwork.hpp>
+#include <cycle_enum/reductions/block_search.hpp>
 #include <cycle_enum/reductions/transfer.hpp>
 
 namespace cycle_enum::detail {
@@ -24,7 +24,9 @@ BlockListing<Exec>::BlockListing(const Exec& exec, const GraphOn<Exec>& graph, c
     : exec_(exec),
       graph_(graph),
       query_(query),
-      wants_split_(suits_blocks(query) && may_have_long_chains(graph, query)) {}
+      wants_split_(
+          suits_blocks(graph, query) &&
+          (query.shard.count > 1 || may_have_chains(graph, query, threshold::long_bound))) {}
 
 template <class Exec>
 bool BlockListing<Exec>::list(const Query& band, const ConsumerOn<Exec>& consume) {
@@ -42,9 +44,10 @@ template <class Exec>
 void BlockListing<Exec>::find_blocks(Relay& relay) {
   split_ = split_graph(
       exec_, graph_, query_, [&] { return relay.goes_on(); },
-      graph_.vertex_count() / threshold::vertices_per_junction);
+      query_.shard.count > 1 ? max_vertices
+                             : graph_.vertex_count() / threshold::vertices_per_junction);
   if (!split_) return;
-  girth_ = unbounded_length;
+  girth_ = split_->shared_blocks.empty() ? unbounded_length : 0;
   for (const Skeleton& block : split_->blocks) {
     const std::vector<bool> marked = split_->marked_links(block);
     const bool has_few =
@@ -60,48 +63,16 @@ void BlockListing<Exec>::find_blocks(Relay& relay) {
 template <class Exec>
 bool BlockListing<Exec>::list_blocks(const Query& band, Relay& relay,
                                      const ConsumerOn<Exec>& consume) {
-  // Under a bound that cuts cycles off, a shortened block would have far too many.
-  Patchwork shortened(split_->is_required);
-  Patchwork bounded(split_->is_required);
+  if (band.min_length <= 2 && !list_pairs(*split_, uploading(exec_, consume))) return false;
+  if (band.max_length <= 2) return true;
+  BlockSearch<Exec> own(exec_, *split_, band.max_length);
   for (std::size_t i = 0; i < split_->blocks.size(); ++i) {
-    const Skeleton& block = split_->blocks[i];
-    if (block.vertex_count() < band.min_length || band.max_length < 3) continue;
-    if (block.vertex_count() <= band.max_length) {
-      shortened.add_shortened(block);
-    } else {
-      bounded.add(block, band.max_length, shortest_cycles_[i]);
-    }
+    if (split_->blocks[i].vertex_count() >= band.min_length)
+      own.add(split_->blocks[i], shortest_cycles_[i]);
   }
-  // The host renames every cycle of a patchwork, which pays if they are few or their search is
-  // deep.
-  const auto vertices = std::ssize(shortened.originals) + std::ssize(bounded.originals);
-  if (query_.limit == no_limit &&
-      vertices >= graph_.vertex_count() / threshold::shrinkage_by_chains)
-    return list_directly(exec_, graph_, relay.part(1), consume);
-
-  Query any_length = relay.part(bounded.may_have_cycles() ? 0.5 : 1);
-  any_length.min_length = 3;
-  return (band.min_length > 2 || list_pairs(*split_, uploading(exec_, consume))) &&
-         search(shortened, any_length, band.min_length, consume) &&
-         search(bounded, relay.part(1), band.min_length, consume);
-}
-
-template <class Exec>
-bool BlockListing<Exec>::search(const Patchwork& patchwork, const Query& part, int min_length,
-                                const ConsumerOn<Exec>& consume) {
-  if (!patchwork.may_have_cycles()) return true;
-  const HostConsumer hand_on = uploading(exec_, consume);
-  std::vector<Index> record;
-  const HostConsumer restore = [&](HostCycles cycles) {
-    Batcher batcher(hand_on);
-    for (const Index position : cycles.positions) {
-      patchwork.restore(Cycle(&cycles.words[position]), record);
-      if (Cycle(record.data()).length() >= min_length && !batcher.add(record)) return false;
-    }
-    return batcher.flush();
-  };
-  return list_directly(exec_, patchwork.graph_on(exec_), patchwork.translated(part),
-                       downloading(exec_, restore));
+  // Whose a shared cycle is must not depend on the band.
+  return own.list(relay.part(split_->shared_blocks.empty() ? 1 : 0.5), consume) &&
+         BlockSearch<Exec>::of_shared(exec_, *split_, query_).list(relay.part(1), consume);
 }
 
 #define CYCLE_ENUM_INSTANTIATE(Exec) template class BlockListing<Exec>;

@@ -8,7 +8,6 @@
 
 namespace cycle_enum::detail {
 
-class Patchwork;
 class Relay;
 
 template <class Exec>
@@ -26,15 +25,13 @@ class BlockListing {
  private:
   void find_blocks(Relay& relay);
   bool list_blocks(const Query& band, Relay& relay, const ConsumerOn<Exec>& consume);
-  bool search(const Patchwork& patchwork, const Query& part, int min_length,
-              const ConsumerOn<Exec>& consume);
 
   Exec exec_;
   const GraphOn<Exec>& graph_;
   const Query& query_;
   bool wants_split_;
   std::optional<Split> split_;
-  /// By block, as Patchwork::add takes them.
+  /// By block, as BlockSearch::add takes them.
   std::vector<std::vector<std::int64_t>> shortest_cycles_;
   /// No block has a shorter cycle of the query.
   int girth_ = 0;

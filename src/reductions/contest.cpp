@@ -16,22 +16,21 @@ Contest<Exec>::Contest(const Exec& exec, const Skeleton& its_block, SweepGoal go
                        const ContestTerms& terms, const ProgressHook& hook)
     : block(its_block), exec_(exec), terms_(terms), goal_(std::move(goal)), meter_{hook} {
   using Its = SweepPace<Exec>;
+  const Vertex vertices = searched_vertices(block, goal_.max_length);
   const auto effort_of_search = [&](double hops) {
-    const double work = hops * Its::guessed_hop + block.vertex_count() * Its::guessed_start;
+    const double work = hops * Its::guessed_hop + vertices * Its::guessed_start;
     return (terms.needs_shares ? threshold::searches_for_table : 1) * work /
                resident_threads(exec) +
-           Its::deep_hop * std::min(block.vertex_count(), goal_.max_length);
+           Its::deep_hop * std::min(vertices, goal_.max_length);
   };
   const double steps = (terms.needs_shares ? threshold::sweeps_for_table : 1) * block.link_count() /
                        SweepStep::most_crossings;
   const double least = terms.is_sweep_forced ? 0 : threshold::least_sweep + steps * Its::sweep_step;
-  if (effort_of_search(std::ldexp(block.vertex_count(), block.independent_cycles())) < least)
-    return;
+  if (effort_of_search(most_search_hops(block, goal_.max_length)) < least) return;
   const double hops = estimate_search_hops(block, goal_.max_length);
-  search_effort_ = effort_of_search(with_shortcuts(block, hops));
+  search_effort_ = effort_of_search(with_shortcuts(block, goal_.max_length, hops));
   if (search_effort_ < least) return;
-  goal_.likely_states =
-      threshold::states_per_root_of_hops * std::sqrt(hops / block.junction_count()) + 1;
+  goal_.likely_states = likely_states(block, hops);
   orders_.emplace(block);
   do improve_order();
   while (orders_->attempts() < threshold::first_attempts && wants_better_order() &&

@@ -15,6 +15,9 @@ using CountsOn = SparseCounts<typename Exec::memory_space>;
 template <class Exec>
 using ConsumerOn = BatchConsumer<typename Exec::memory_space>;
 
+/// By side and position in a graph's lists, the hops that each edge stands for. Null if all are 1.
+using ChainLengths = Kokkos::Array<const Index*, 2>;
+
 /// Another way to the same count, which takes turns with the engine.
 struct Rival {
   /// The engine's effort before the rival's first turn.
@@ -27,10 +30,11 @@ struct Rival {
 /// The result has cells only if there is a `credit`, and is incomplete if the rival ends it.
 template <class Exec>
 CountsOn<Exec> count_directly(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
-                              std::optional<Credit> credit, const Rival& rival = {});
+                              std::optional<Credit> credit, const Rival& rival = {},
+                              ChainLengths lengths = {});
 
 template <class Exec>
 bool list_directly(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
-                   const ConsumerOn<Exec>& consume);
+                   const ConsumerOn<Exec>& consume, ChainLengths lengths = {});
 
 }  // namespace cycle_enum::detail

@@ -4,6 +4,7 @@
 #include <cycle_enum/graph/distances.hpp>
 #include <cycle_enum/graph/subgraph.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/reductions/shards.hpp>
 #include <cycle_enum/reductions/transfer.hpp>
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>
@@ -78,6 +79,7 @@ std::optional<Split> split_graph(const Exec& exec, const GraphOn<Exec>& graph, c
   }
   split.blocks = within_bound(find_blocks(std::move(whole), goes_on), query.max_length, goes_on);
   drop_unwanted(split, query, graph.vertex_count());
+  if (query.shard.count > 1) deal_out(split, query, goes_on);
   return split;
 }
 

@@ -15,6 +15,8 @@ struct Split {
   std::vector<std::array<Vertex, 2>> pairs;
   /// Those that may hold a longer cycle of the query.
   std::vector<Skeleton> blocks;
+  /// With shards, the pairs and blocks above are this one's alone, and it has a share of these.
+  std::vector<Skeleton> shared_blocks;
   /// By vertex. Empty unless a cycle must visit one of some vertices.
   std::vector<bool> is_required;
 
@@ -29,19 +31,36 @@ std::optional<Split> split_graph(const Exec& exec, const GraphOn<Exec>& graph, c
                                  const std::function<bool()>& goes_on,
                                  Vertex most_junctions = max_vertices);
 
-/// A shard is a set of the whole graph's starts, which blocks know nothing of. And a cycle that
-/// exists in several kinds lies in several blocks.
-inline bool suits_blocks(const Query& query) {
-  return query.mode == Mode::simple && query.shard.count == 1 && query.max_length > 2 &&
-         !(query.distinct && query.same_kind);
+/// Whether a search might have to follow chains of this many hops. A vertex inside one has at most
+/// two edges.
+template <class Space>
+bool may_have_chains(const Graph<Space>& graph, const Query& query, Index hops) {
+  return std::min(graph.vertex_count(), query.max_length) >= hops &&
+         graph.edge_count() / graph.vertex_count() <= 2;
 }
 
-/// Whether a search might have to follow long chains, for which it takes a step of its own at each
-/// vertex. A vertex inside one has at most two edges.
 template <class Space>
-bool may_have_long_chains(const Graph<Space>& graph, const Query& query) {
-  return std::min(graph.vertex_count(), query.max_length) >= threshold::long_chain &&
-         graph.edge_count() / graph.vertex_count() <= 2;
+bool is_small_and_sparse(const Graph<Space>& graph) {
+  return graph.edge_count() >= threshold::fewest_edges_for_blocks &&
+         graph.edge_count() < threshold::few_edges &&
+         graph.edge_count() / graph.vertex_count() < threshold::sparse_degree;
+}
+
+/// If so, shards must use blocks, since they cannot wait to see how the engine fares and then
+/// disagree. A cycle that exists in several kinds lies in several blocks.
+template <class Space>
+bool suits_blocks(const Graph<Space>& graph, const Query& query) {
+  if (query.mode != Mode::simple || query.max_length <= 2 || graph.edge_count() == 0 ||
+      (query.distinct && query.same_kind))
+    return false;
+  return query.shard.count == 1 || may_have_chains(graph, query, threshold::long_bound) ||
+         (is_small_and_sparse(graph) && query.max_length >= threshold::long_bound);
+}
+
+/// Whether the engine takes each chain of this block in one step.
+inline bool is_searched_by_links(const Skeleton& block, Index max_length) {
+  return max_length >= threshold::long_bound &&
+         block.vertex_count() / block.junction_count() >= threshold::shrinkage_by_chains;
 }
 
 }  // namespace cycle_enum::detail

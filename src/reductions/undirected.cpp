@@ -53,8 +53,9 @@ void check_direction(const Exec& exec, const GraphOn<Exec>& whole, const Query& 
 
 template <class Exec>
 CountsOn<Exec> count_either_way(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
-                                std::optional<Credit> credit, const Rival& rival) {
-  CountsOn<Exec> counts = count_directly(exec, graph, query, credit, rival);
+                                std::optional<Credit> credit, const Rival& rival,
+                                ChainLengths lengths) {
+  CountsOn<Exec> counts = count_directly(exec, graph, query, credit, rival, lengths);
   if (!query.undirected) return counts;
   counts.histogram = halved(counts.histogram);
   // Of the two ways round, just one takes an edge in a given direction.
@@ -78,10 +79,10 @@ ConsumerOn<Exec> one_way_round(const Exec& exec, const ConsumerOn<Exec>& consume
   };
 }
 
-#define CYCLE_ENUM_INSTANTIATE(Exec)                                                        \
-  template void check_direction(const Exec&, const GraphOn<Exec>&, const Query&);           \
-  template CountsOn<Exec> count_either_way(const Exec&, const GraphOn<Exec>&, const Query&, \
-                                           std::optional<Credit>, const Rival&);            \
+#define CYCLE_ENUM_INSTANTIATE(Exec)                                                           \
+  template void check_direction(const Exec&, const GraphOn<Exec>&, const Query&);              \
+  template CountsOn<Exec> count_either_way(const Exec&, const GraphOn<Exec>&, const Query&,    \
+                                           std::optional<Credit>, const Rival&, ChainLengths); \
   template ConsumerOn<Exec> one_way_round(const Exec&, const ConsumerOn<Exec>&);
 CYCLE_ENUM_FOR_EACH_SPACE(CYCLE_ENUM_INSTANTIATE)
 

@@ -12,7 +12,8 @@ void check_direction(const Exec& exec, const GraphOn<Exec>& whole, const Query& 
 /// count_directly, for an undirected query too.
 template <class Exec>
 CountsOn<Exec> count_either_way(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
-                                std::optional<Credit> credit, const Rival& rival = {});
+                                std::optional<Credit> credit, const Rival& rival = {},
+                                ChainLengths lengths = {});
 
 /// Hands on one direction of each cycle. `consume` must outlive the result.
 template <class Exec>

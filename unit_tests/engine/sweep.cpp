@@ -311,6 +311,80 @@ TYPED_TEST(Sweeping, LongChainsAreCountedAndListedWhole) {
   }
 }
 
+TYPED_TEST(Sweeping, EverySolverAndShardTakesAChainInOneStep) {
+  for (int seed = 0; seed < 150; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const bool is_undirected = random.one_in(3);
+    const Vertex junctions = random.between(2, 9);
+    const int longest_chain = random.pick({8, 30, 200});
+    Rows rows{junctions};
+    for (int left = random.between(junctions, 2 * junctions); left > 0; --left) {
+      const Vertex from = random.between(0, junctions - 1);
+      const Vertex to = random.between(0, junctions - 1);
+      const int hops = random.one_in(4) ? 1 : random.between(1, longest_chain);
+      add_chain(rows, from, to, hops, is_undirected || !random.one_in(3));
+    }
+    Query query{.min_length = random.pick({2, 3, longest_chain}), .undirected = is_undirected};
+    if (!random.one_in(3)) query.max_length = 25 + random.between(longest_chain, 3 * longest_chain);
+    for (int left = random.pick({0, 0, 1, 3}); left > 0; --left)
+      query.through.push_back(random.between(0, rows.vertex_count - 1));
+    // A long way that leads nowhere makes it a graph of chains.
+    const Vertex dead_end = rows.vertex_count++;
+    add_chain(rows, 0, dead_end, 200, is_undirected);
+    const std::vector<Listed> expected = reference_list(rows, query, Algorithm::johnson);
+
+    std::vector<Listed> whole;
+    for (query.shard = {0, random.pick({1, 2, 3})}; query.shard.index != query.shard.count;
+         ++query.shard.index) {
+      const auto any_way = [&] {
+        Query varied = with_random_settings(query, random);
+        if (random.one_in(4)) varied.algorithm = random.pick(all_algorithms);
+        return varied;
+      };
+      const std::vector<Listed> cycles = listed_on<TypeParam>(rows, any_way());
+      whole.insert(whole.end(), cycles.begin(), cycles.end());
+      ASSERT_EQ(count_on<TypeParam>(rows, any_way()), histogram_of(cycles));
+      const Credit credit = random.pick({Credit::vertex, Credit::edge});
+      ASSERT_EQ(table_on<TypeParam>(rows, credit, any_way()).cells,
+                cells_of(cycles, rows, credit, is_undirected));
+    }
+    ASSERT_EQ(in_order(whole), expected);
+  }
+}
+
+TYPED_TEST(Sweeping, TheWorkOfASolverDoesNotGrowWithTheChains) {
+  for (const Solver solver : {Solver::merge, Solver::enumerate}) {
+    for (const int most_links : {6, 9}) {
+      std::set<std::uint64_t> works;
+      for (const int hops : {300, 900}) {
+        Rows rows{9};
+        for (const Event& edge : complete_graph(9).events) {
+          if (edge.source < edge.target) add_chain(rows, edge.source, edge.target, hops, true);
+        }
+        Histogram expected;
+        for (const auto& [links, cycles] : complete_graph_cycles(9).by_length) {
+          if (links > 2 && links <= most_links) expected.add(links * hops, cycles);
+        }
+        Query query{.min_length = 3, .max_length = most_links * hops, .solver = solver};
+        query.tuning.teams = 1;
+        query.explain = [&](const SolverReport& report) {
+          EXPECT_EQ(report.solver, solver);
+          works.insert(report.work);
+        };
+        EXPECT_EQ(count_on<TypeParam>(rows, query), expected);
+      }
+      EXPECT_LT(*works.rbegin(), *works.begin() * 3 / 2);
+    }
+  }
+}
+
+TYPED_TEST(Sweeping, OneShardSweepsABlockThatNoSearchGetsThrough) {
+  Histogram sum;
+  for (const int index : {0, 1, 2}) sum += count_on<TypeParam>(grid(9), {.shard = {index, 3}});
+  EXPECT_EQ(sum, count_on<TypeParam>(grid(9)));
+}
+
 TYPED_TEST(Sweeping, TheShortestCyclesThroughAVertexOfARoadNetwork) {
   for (int seed = 0; seed < 20; ++seed) {
     Random random(seed);

@@ -16,8 +16,8 @@ class Closing {
   template <class Shape>
   static KOKKOS_FUNCTION Cost cost(Shape& shape, Cost /*to_beat*/) {
     const Task& task = shape.task;
-    const bool is_able = task.may_skip_cycles() && !Shape::ordered && task.max_hops > 1 &&
-                         task.max_hops <= threshold::most_closing_hops;
+    const bool is_able = task.may_skip_cycles() && !Shape::ordered && !Shape::has_lengths &&
+                         task.max_hops > 1 && task.max_hops <= threshold::most_closing_hops;
     return is_able ? shape.paths() : unable;
   }
 

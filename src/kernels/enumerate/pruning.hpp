@@ -15,7 +15,12 @@ struct Trail : BundleTables {
   Index vertex_count = 0;
   Index max_hops = 0;
   bool bounded = false;
+  bool has_lengths = false;
   Carved<bool> on_path = {};
+
+  [[nodiscard]] KOKKOS_FUNCTION Index hops_of(Index arc) const {
+    return !Ordered && has_lengths ? arcs[arc].event : 1;
+  }
 
   [[nodiscard]] KOKKOS_FUNCTION Span bundles_from(Vertex v) const {
     return {out_offsets[v], out_offsets[v + 1]};
@@ -116,7 +121,7 @@ class Johnson {
     const auto bundle = trail.bundles[b];
     const Index barrier = states_[bundle.head].barrier;
     if (barrier == infinite) return infinite;
-    if constexpr (!Ordered) return barrier + (trail.bounded ? 1 : 0);
+    if constexpr (!Ordered) return barrier + (trail.bounded ? trail.hops_of(bundle.arcs.begin) : 0);
     const Index end = bisect(bundle.arcs, [&](Index i) { return trail.after[i] <= -barrier; });
     return end == bundle.arcs.begin ? infinite : -trail.arcs[end - 1].event;
   }
@@ -204,7 +209,8 @@ class ReadTarjan {
     return true;
   }
 
-  /// Searches breadth-first, because the shortest extension is the one that a bound allows.
+  /// Searches breadth-first, because the shortest extension is the one that a bound allows. Where
+  /// arcs have lengths it may find one that is too long, which prunes less and hides no cycle.
   KOKKOS_FUNCTION bool extend(const Trail<Ordered>& trail, const Step& step, std::int64_t& steps) {
     const std::int64_t stamp = memo_->dead_ends_hold ? memo_->stamp : ++memo_->stamp;
     // What a failed search reached stays a dead end until the path shrinks, unless a bound failed

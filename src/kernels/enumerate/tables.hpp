@@ -10,7 +10,7 @@ struct BundleTables {
   /// The arcs between two vertices, or one of them where every choice of events is listed.
   struct alignas(16) Bundle {
     Vertex head;
-    /// At most those from the head to the root.
+    /// At most those that are left after its first.
     Index hops;
     Span arcs;
   };
@@ -74,7 +74,8 @@ struct BundleTables {
       if (!begins_bundle(i)) return;
       const Index end =
           gallop({i + 1, problem.arc_count}, [&](Index j) { return share_bundle(i, j); });
-      bundles[bundle] = {arcs[i].head, problem.vertices()[arcs[i].head].hops, {i, end}};
+      const Index inner = problem.has_lengths() ? arcs[i].event - 1 : 0;
+      bundles[bundle] = {arcs[i].head, inner + problem.vertices()[arcs[i].head].hops, {i, end}};
     });
     team.delimit(count, out_offsets, [&](Index b) { return arcs[bundles[b].arcs.begin].tail; });
     team.group_by(

@@ -21,6 +21,8 @@ class EnumeratingWalker {
     Index arrival;
     /// The first event that may follow that one.
     Index earliest;
+    /// From the head.
+    Index hops;
   };
 
   struct Memory {
@@ -51,8 +53,9 @@ class EnumeratingWalker {
               problem.vertices(),
               problem.arcs(),
               problem.vertex_count,
-              Kokkos::min(task_.max_hops, problem.vertex_count),
+              Kokkos::min(task_.max_hops, problem.most_hops()),
               problem.is_bounded(task_),
+              problem.has_lengths(),
               memory_.on_path};
     problem_ = &problem;
     if (depth >= 0) return;
@@ -62,12 +65,12 @@ class EnumeratingWalker {
   }
 
   KOKKOS_FUNCTION Span enter(Index depth, Index b) {
-    Place place{local_head, 0, 0};
+    Place place{local_head, 0, 0, 0};
     bool has_ways = true;
     if (b >= 0) {
       const auto bundle = trail_.bundles[b];
       const Index arrival = trail_.arrival(bundle, at(depth - 1).earliest);
-      place = {bundle.head, arrival, trail_.earliest_after(arrival)};
+      place = {bundle.head, arrival, trail_.earliest_after(arrival), hops_by(depth - 1, arrival)};
       if (Ordered && needs_ways()) has_ways = !count_ways(depth - 1, b, arrival).is_zero();
     }
     frames_[depth].arc = b;
@@ -84,7 +87,7 @@ class EnumeratingWalker {
   }
 
   KOKKOS_FUNCTION Move examine(Index depth, Span& untried) {
-    const Index hops_left = trail_.max_hops - depth - 1;
+    const Index hops_left = trail_.max_hops - (Ordered ? depth : at(depth).hops) - 1;
     const Index earliest = Ordered ? at(depth).earliest : 0;
     for (; untried.size() > 0; ++untried.begin, ++steps) {
       const Index b = untried.begin;
@@ -93,10 +96,12 @@ class EnumeratingWalker {
       const Index arc = trail_.arrival(bundle, earliest);
       if (arc < 0) continue;
       if (bundle.head == local_root) {
-        if (depth + 1 >= task_.min_hops && !report(depth, b, arc)) return Move::stall;
-      } else if (memory_.pruning.admits(
-                     trail_, Step{depth, b, bundle.head, trail_.earliest_after(arc), hops_left},
-                     steps)) {
+        if (is_wanted(depth, arc) && !report(depth, b, arc)) return Move::stall;
+        continue;
+      }
+      const Step step{depth, b, bundle.head, trail_.earliest_after(arc),
+                      hops_left + 1 - trail_.hops_of(arc)};
+      if (memory_.pruning.admits(trail_, step, steps)) {
         ++untried.begin;
         return Move::descend;
       }
@@ -108,6 +113,15 @@ class EnumeratingWalker {
 
  private:
   [[nodiscard]] KOKKOS_FUNCTION const Place& at(Index depth) const { return frames_[depth].place; }
+
+  /// The hops of the path up to `depth`, and of one more arc.
+  [[nodiscard]] KOKKOS_FUNCTION Index hops_by(Index depth, Index arc) const {
+    return Ordered ? depth + 1 : at(depth).hops + trail_.hops_of(arc);
+  }
+  /// Of a path that this arc closes. To go back along the same chain makes no cycle.
+  [[nodiscard]] KOKKOS_FUNCTION bool is_wanted(Index depth, Index arc) const {
+    return hops_by(depth, arc) >= task_.min_hops && (Ordered || depth > 1 || !trail_.has_lengths);
+  }
 
   /// The policies prune by the order of time alone. Under rules, a path may have no choices left.
   [[nodiscard]] KOKKOS_FUNCTION bool needs_ways() const {
@@ -138,9 +152,9 @@ class EnumeratingWalker {
   /// Hands in the cycle that bundle `b` closes. False if there is no room for it.
   KOKKOS_FUNCTION bool report(Index depth, Index b, Index arc) {
     const Tally choices = Ordered && needs_ways() ? count_ways(depth, b, arc) : Tally{1};
+    const Index hops = hops_by(depth, arc);
     if (task_.detail == Detail::totals) {
-      Ordered ? outlet_.bins.add_alone(team_, depth + 1, choices)
-              : outlet_.bins.add_one(team_, depth + 1);
+      Ordered ? outlet_.bins.add_alone(team_, hops, choices) : outlet_.bins.add_one(team_, hops);
       return true;
     }
     if (choices.is_zero()) return true;
@@ -154,15 +168,15 @@ class EnumeratingWalker {
       credit_rows(depth, b, arc);
       return true;
     }
-    credit(depth, trail_.arcs[arc], choices.bits());
-    for (Index i = 1; i <= depth; ++i) credit(depth, trail_.arcs[at(i).arrival], choices.bits());
-    if (task_.start_hops > 0) credit(depth, {local_root, local_head, problem_->start}, 1);
+    credit(hops, trail_.arcs[arc], choices.bits());
+    for (Index i = 1; i <= depth; ++i) credit(hops, trail_.arcs[at(i).arrival], choices.bits());
+    if (task_.start_hops > 0) credit(hops, {local_root, local_head, problem_->start}, 1);
     return true;
   }
 
-  KOKKOS_FUNCTION void credit(Index depth, const LocalArc& arc, Count cycles) {
+  KOKKOS_FUNCTION void credit(Index hops, const LocalArc& arc, Count cycles) {
     task_.credits.add(trail_.vertices[arc.tail].vertex, trail_.vertices[arc.head].vertex, arc.event,
-                      task_.start_hops + depth + 1, cycles);
+                      task_.start_hops + hops, cycles);
     ++steps;
   }
 
@@ -172,7 +186,7 @@ class EnumeratingWalker {
     Span bundle = trail_.bundles[b].arcs;
     Span known{first, bundle.end};
     for (Index arc = first; arc < known.end; ++arc) {
-      credit(depth, trail_.arcs[arc], memory_.ways[arc].bits());
+      credit(depth + 1, trail_.arcs[arc], memory_.ways[arc].bits());
       if (is_all) memory_.ways_on[arc] = {1};
     }
     for (Index d = depth; d > 0 && is_all; --d) {
@@ -180,7 +194,7 @@ class EnumeratingWalker {
       bundle = bundle_at(d);
       known = arcs_at(d);
       for (Index arc = known.begin; arc < known.end; ++arc)
-        credit(depth, trail_.arcs[arc], memory_.ways[arc].bits() * memory_.ways_on[arc].bits());
+        credit(depth + 1, trail_.arcs[arc], memory_.ways[arc].bits() * memory_.ways_on[arc].bits());
     }
   }
 

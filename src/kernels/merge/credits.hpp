@@ -15,11 +15,13 @@ struct alignas(8) StateSlot {
 /// What the pass back needs of one level, by slot. Empty in a count.
 struct Trace {
   /// Of the step that was given the slot.
-  struct Step {
+  struct alignas(16) Step {
     Index arc;
     /// The slot of the state that it led to, or -1.
     Index state;
+    /// The ways to close a cycle right after it, and the column of those cycles.
     Index closings;
+    Index column;
   };
   /// Of a state.
   struct Parent {
@@ -51,8 +53,6 @@ template <class Exec>
 struct PassBack {
   Task task;
   Problem** problems;
-  /// Of the children's steps.
-  Index hop;
   Carved<StateSlot> slots;
   Span part;
   Index block;
@@ -66,18 +66,16 @@ struct PassBack {
     // A thread needs no atomics for a problem that no other block has.
     const Index shared_before = begin > part.begin ? slots[begin - 1].problem : -1;
     const Index shared_after = end < part.end ? slots[end].problem : -1;
-    const Index closing = task.credits.columns.of(task.start_hops + hop + 1);
     team.for_each(end - begin, [&](Index i) {
       const auto [problem, fanout] = slots[begin + i];
       if (fanout == 0) return;
       const bool is_shared =
           !Team<Exec>::alone || problem == shared_before || problem == shared_after;
-      finish(begin + i, fanout, closing, problems[problem]->tables<StepCredits>(task), is_shared);
+      finish(begin + i, fanout, problems[problem]->tables<StepCredits>(task), is_shared);
     });
   }
 
-  /// `closing` is the column of the cycles that close right after a step, or -1.
-  KOKKOS_FUNCTION void finish(Index slot, Index fanout, Index closing, const StepCredits& credits,
+  KOKKOS_FUNCTION void finish(Index slot, Index fanout, const StepCredits& credits,
                               bool is_shared) const {
     const auto add = [&](Count& sum, Count more) {
       is_shared ? atomic_add(sum, more) : void(sum += more);
@@ -91,7 +89,7 @@ struct PassBack {
     };
     for (Index i = steps.begin; i < steps.end; ++i) {
       const Trace::Step step = children.steps[i];
-      if (step.closings > 0 && closing >= 0) use({closing, closing + 1});
+      if (step.closings > 0) use({step.column, step.column + 1});
       if (step.state >= 0) use(children.parents[step.state].columns);
     }
     parent.columns = used;
@@ -101,9 +99,9 @@ struct PassBack {
     const Count paths = parent.paths;
     for (Index i = steps.begin; i < steps.end; ++i) {
       const Trace::Step step = children.steps[i];
-      if (step.closings > 0 && closing >= 0) {
-        level.ways_to_finish(slot, closing) += step.closings;
-        add(credits.arrivals(step.arc, closing), paths);
+      if (step.closings > 0) {
+        level.ways_to_finish(slot, step.column) += step.closings;
+        add(credits.arrivals(step.arc, step.column), paths);
       }
       const Span onward = step.state >= 0 ? children.parents[step.state].columns : Span{};
       for (Index column = onward.begin; column < onward.end; ++column) {

@@ -169,14 +169,19 @@ struct ExpandStates {
         const auto [parent_index, choice] = expansion.branches[child];
         const State& parent = parents[parent_index];
         const auto next = rule.next(parent.place, parent.set, choice, hop);
-        if (next.closings > 0) cycles += parent.paths.times(next.closings);
+        const Index closed_hops = States::has_lengths ? next.closed_hops : hop + 1;
+        if (next.closings > 0) {
+          States::has_lengths ? bins.add(team.id(), closed_hops, parent.paths)
+                              : void(cycles += parent.paths.times(next.closings));
+        }
         const Index slot = next.fanout > 0
                                ? insert(child, next.set, next.place, parent.paths, siblings, shared)
                                : -1;
         level.slots[child] = {problem, slot == child ? next.fanout : 0};
         if (task.detail != Detail::credits) continue;
+        const Index column = task.credits.columns.of(task.start_hops + closed_hops);
         level.trace.steps[child] = {rule.arc(parent.place, parent.set, choice), slot,
-                                    next.closings};
+                                    column < 0 ? 0 : next.closings, column};
         if (choice == 0) traced_parents[parent_index] = {parent.paths.bits(), child, {}};
       }
     }

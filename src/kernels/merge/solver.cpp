@@ -5,14 +5,15 @@ namespace cycle_enum::detail {
 
 template <class Exec>
 std::uint64_t Merge<Exec>::solve(const Run<Exec>& run) {
-  const Index most_hops = std::min(run.task.max_hops, run.demand.vertices);
-  const Bins<Exec> bins = run.collector.open(run.exec.concurrency(), most_hops).bins;
+  const Bins<Exec> bins =
+      run.collector.open(run.exec.concurrency(), run.demand.most_hops(run.task)).bins;
   expansion_ = {};
   std::uint64_t states = 0;
   for_each_width(run.demand.variants, [&](auto width) {
     constexpr int words = decltype(width)::value;
-    states += run.task.is_ordered() ? solve_as<WalkStates<words>>(run, bins)
-                                    : solve_as<PathStates<words>>(run, bins);
+    states += run.task.is_ordered()         ? solve_as<WalkStates<words>>(run, bins)
+              : run.demand.chained_hops > 0 ? solve_as<PathStates<words, true>>(run, bins)
+                                            : solve_as<PathStates<words, false>>(run, bins);
   });
   if (run.task.detail == Detail::credits)
     run.for_each_problem("cycle_enum::merge::credit", HandInSteps{run.task});
@@ -51,11 +52,11 @@ std::uint64_t Merge<Exec>::solve_as(const Run<Exec>& run, const Bins<Exec>& bins
       stack_.pop_back();
       if (!is_traced || stack_.empty()) continue;
       const Level& parents = stack_.back();
-      launch_teams("cycle_enum::merge::pass_back", exec,
-                   (parents.expanded.size() + 4 * block - 1) / (4 * block), team_size,
-                   PassBack<Exec>{run.task, run.problems.items, children.hops,
-                                  arrays(parents).slots, parents.expanded, 4 * block,
-                                  arrays(parents).trace, arrays(children).trace});
+      launch_teams(
+          "cycle_enum::merge::pass_back", exec,
+          (parents.expanded.size() + 4 * block - 1) / (4 * block), team_size,
+          PassBack<Exec>{run.task, run.problems.items, arrays(parents).slots, parents.expanded,
+                         4 * block, arrays(parents).trace, arrays(children).trace});
       continue;
     }
     Level& parents = stack_.back();
@@ -99,8 +100,9 @@ template <int Words>
 auto Merge<Exec>::new_level(const Run<Exec>& run, Index states, Index hops) -> Level {
   const bool is_traced = run.task.detail == Detail::credits;
   // A state goes on for at least two more hops.
+  const Index longest = std::max(run.demand.vertices - 1, run.demand.chained_hops);
   const Span columns = run.task.credits.columns.between(run.task.start_hops + hops + 2,
-                                                        run.task.start_hops + run.demand.vertices);
+                                                        run.task.start_hops + longest + 1);
   const std::size_t bytes = bytes_of<StateArrays<Words>>(states, is_traced, columns);
   std::ranges::sort(spare_, {}, [](const Level& level) { return level.memory.bytes(); });
   const auto fit = std::ranges::find_if(

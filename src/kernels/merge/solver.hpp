@@ -53,10 +53,16 @@ class Merge {
   std::uint64_t solve(const Run<Exec>& run);
 
  private:
+  /// Closing reads its last two hops from tables, but takes no arcs with lengths.
+  template <class Shape>
+  static KOKKOS_FUNCTION Index searched_hops(Shape& shape) {
+    return Shape::has_lengths ? shape.depth() : shape.depth() - 2;
+  }
+
   /// Whether the bound cuts the paths so short that a survey would cost more than it can gain.
   template <class Shape>
   static KOKKOS_FUNCTION bool is_too_shallow(Shape& shape) {
-    const Index hops = shape.task.max_hops;
+    const Index hops = searched_hops(shape) + 2;
     const bool is_wide = hops <= threshold::most_closing_hops &&
                          shape.vertices > threshold::wide_vertices_per_hop * hops;
     return hops <= threshold::short_hops ||
@@ -67,10 +73,14 @@ class Merge {
   /// another order, or if they can never return to those that they took.
   template <class Shape>
   static KOKKOS_FUNCTION float paths_per_state(Shape& shape) {
-    // A search reads its last two hops from tables.
-    const Index hops = shape.task.max_hops - 2;
-    if (shape.bits() / 2 < hops || shape.paths() > threshold::hopeless_paths)
-      return threshold::paths_sure_to_merge;
+    const Index hops = searched_hops(shape);
+    if (shape.paths() > threshold::hopeless_paths) return threshold::paths_sure_to_merge;
+    return paths_per_set(shape, hops) / shape.lengths_of_a_set();
+  }
+
+  template <class Shape>
+  static KOKKOS_FUNCTION float paths_per_set(Shape& shape, Index hops) {
+    if (shape.bits() / 2 < hops) return threshold::paths_sure_to_merge;
     const float orders = shape.orders_of_a_set(hops);
     const bool forgets = orders <= threshold::merged_path &&
                          shape.paths() >= threshold::few_paths && shape.is_nearly_acyclic();

@@ -15,7 +15,7 @@ struct StatePlace {
       : bits(std::uint64_t{std::uint32_t(guard)} << 32 | std::uint32_t(at)) {}
 
   [[nodiscard]] KOKKOS_FUNCTION Index at() const { return Index(bits); }
-  /// With time order, as in WalkTables.
+  /// With time order, as in WalkTables. Where arcs have lengths, the hops so far.
   [[nodiscard]] KOKKOS_FUNCTION Index guard() const { return Index(bits >> 32); }
 };
 
@@ -26,19 +26,23 @@ struct Successor {
   /// The ways to reach the root in one more hop, and the ways to go on instead.
   Index closings = 0;
   Index fanout = 0;
+  /// Where arcs have lengths, the hops of the paths that close.
+  Index closed_hops = 0;
 };
 
 /// Without time, the place is the last vertex, and the set holds the unused vertices that can still
 /// lie on a path from it to the root: each is reached from it, and reaches the root, within the
-/// set.
-template <int Words>
+/// set. Where arcs have lengths, a level has paths of many lengths, and the place tells them apart.
+template <int Words, bool HasLengths>
 class PathStates {
  public:
   static constexpr int words = Words;
+  static constexpr bool has_lengths = HasLengths;
   using Set = BitSet<Words>;
 
   KOKKOS_FUNCTION PathStates(Problem& problem, const Task& task)
       : task_(task),
+        arcs_(problem.arcs()),
         tables_(problem.tables<PathTables<Words>>(task)),
         head_(problem.plan<MergePlan>().bits),
         bounded_(problem.is_bounded(task)) {}
@@ -55,6 +59,7 @@ class PathStates {
   [[nodiscard]] KOKKOS_FUNCTION Successor<Words> next(StatePlace place, const Set& set,
                                                       Index choice, Index hop) const {
     const Index tip = (out(place.at()) & set).nth(choice);
+    if constexpr (HasLengths) return next_by_length(place, set, tip, hop);
     // Only the old tip's other successors and the new tip's predecessors have lost a way.
     Successor<Words> state = arrive(tip, hop, set - Set::of(tip), out(place.at()), in(tip));
     state.closings = tables_.closers->has(tip) ? 1 : 0;
@@ -70,19 +75,43 @@ class PathStates {
   [[nodiscard]] KOKKOS_FUNCTION const Set& out(Index v) const { return tables_.rows[v].out; }
   [[nodiscard]] KOKKOS_FUNCTION const Set& in(Index v) const { return tables_.rows[v].in; }
 
+  [[nodiscard]] KOKKOS_FUNCTION Index hops_between(Index row, Index bit) const {
+    return arcs_[tables_.arc_between(row, bit)].event;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Successor<Words> next_by_length(StatePlace place, const Set& set,
+                                                                Index tip, Index depth) const {
+    const Index hops = place.guard() + hops_between(place.at(), tip);
+    if (tables_.hops_to_root[tip] > task_.max_hops - hops) return {};
+    Successor<Words> state = arrive(tip, hops, set - Set::of(tip), out(place.at()), in(tip));
+    // To go back along the same chain makes no cycle.
+    if (depth == 1 || !tables_.closers->has(tip)) return state;
+    state.closed_hops = hops + hops_between(tip, -1);
+    state.closings = state.closed_hops <= task_.max_hops ? 1 : 0;
+    return state;
+  }
+
+  /// Those of a set that are at most so many hops from the root.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Set within(const Set& set, Index hops) const {
+    if constexpr (!HasLengths) return set & tables_.within[hops];
+    Set near;
+    set.for_each([&](Index v) { near = near | Set::of(tables_.hops_to_root[v] <= hops ? v : -1); });
+    return near;
+  }
+
   /// `lost_way_in` and `lost_way_out` hold the vertices on which all others' ways depend.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Successor<Words> arrive(Index tip, Index hop,
                                                                     Set unused, Set lost_way_in,
                                                                     Set lost_way_out) const {
     if (bounded_) {
-      const Set near = unused & tables_.within[task_.max_hops - hop - 1];
+      const Set near = within(unused, task_.max_hops - hop - 1);
       if (!(near == unused)) unused = lost_way_in = lost_way_out = near;
     }
     Set useful = reach(out(tip), unused, lost_way_in, [&](Index v) { return out(v); });
     useful = reach(*tables_.closers, useful, lost_way_out, [&](Index v) { return in(v); });
     useful = peel(tip, useful, useful == unused ? lost_way_in | lost_way_out : useful);
-    if (hop + useful.size() + 1 < task_.min_hops) return {};
-    return {useful, {tip, 0}, 0, (out(tip) & useful).size()};
+    if (!HasLengths && hop + useful.size() + 1 < task_.min_hops) return {};
+    return {useful, {tip, HasLengths ? hop : 0}, 0, (out(tip) & useful).size()};
   }
 
   /// What `seeds` reach within `allowed`, given that it is everything once they reach `enough`.
@@ -120,6 +149,7 @@ class PathStates {
   }
 
   const Task& task_;
+  Carved<LocalArc> arcs_;
   PathTables<Words> tables_;
   Index head_;
   bool bounded_;
@@ -131,6 +161,7 @@ template <int Words>
 class WalkStates {
  public:
   static constexpr int words = Words;
+  static constexpr bool has_lengths = false;
   using Set = BitSet<Words>;
 
   KOKKOS_FUNCTION WalkStates(Problem& problem, const Task& task)

@@ -20,14 +20,20 @@ struct StepCredits {
   Carved<Span> closers;
 
   KOKKOS_FUNCTION StepCredits(Carver& carver, const Problem& problem, const Task& task)
-      : cycles(carver, problem, task),
-        arrivals(carver, problem, task),
+      : cycles(carver, unrolled(problem), task),
+        arrivals(carver, unrolled(problem), task),
         closers(carver.take<Span>(task.detail == Detail::credits ? problem.arc_count : 0)) {}
 
   template <class Team>
   KOKKOS_FUNCTION void clear(const Team& team) const {
     cycles.clear(team);
     arrivals.clear(team);
+  }
+
+ private:
+  /// ArcCredits tells the longest path by the number of vertices.
+  static KOKKOS_FUNCTION Problem unrolled(const Problem& problem) {
+    return {problem.start, problem.most_hops() + 1, problem.arc_count};
   }
 };
 
@@ -47,17 +53,26 @@ struct PathTables {
   Carved<Row> rows;
   /// Under a bound, the vertices that are at most i hops from the root.
   Carved<Set> within;
-  /// For credits, the problem's arcs by row: that to the root, if any, then those of its `out`.
+  /// For credits and lengths, the arcs by row: that to the root, if any, then those of its `out`.
   Carved<Index> row_offsets;
   Carved<Index> row_arcs;
+  /// With lengths, in place of `within`: each bit's hops to the root.
+  Carved<Index> hops_to_root;
 
   KOKKOS_FUNCTION PathTables(Carver& carver, const Problem& problem, const Task& task)
       : credits(carver, problem, task),
         closers(carver.take<Set>(1)),
         rows(carver.take<Row>(problem.plan<MergePlan>().bits + 1)),
-        within(carver.take<Set>(problem.is_bounded(task) ? task.max_hops : 0)),
-        row_offsets(carver.take<Index>(credits.closers.size() > 0 ? rows.size() : 0)),
-        row_arcs(carver.take<Index>(credits.closers.size() + row_offsets.size())) {}
+        within(carver.take<Set>(problem.is_bounded(task) && !problem.has_lengths() ? task.max_hops
+                                                                                   : 0)),
+        row_offsets(carver.take<Index>(names_arcs(problem, task) ? rows.size() : 0)),
+        row_arcs(
+            carver.take<Index>(names_arcs(problem, task) ? rows.size() + problem.arc_count : 0)),
+        hops_to_root(carver.take<Index>(problem.has_lengths() ? rows.size() : 0)) {}
+
+  static KOKKOS_FUNCTION bool names_arcs(const Problem& problem, const Task& task) {
+    return task.detail == Detail::credits || problem.has_lengths();
+  }
 
   /// The arc from a row to a bit or, for -1, to the root.
   [[nodiscard]] KOKKOS_FUNCTION Index& arc_between(Index row, Index bit) const {
@@ -100,11 +115,15 @@ struct PathTables {
       }
       within[hops] = near;
     });
-    if (task.detail != Detail::credits) return;
+    if (!names_arcs(problem, task)) return;
+    team.for_each(problem.has_lengths() ? problem.vertex_count : 0, [&](Vertex v) {
+      if (vertices[v].bit >= 0) hops_to_root[vertices[v].bit] = vertices[v].hops;
+    });
     team.scan(
         head_row + 1, [&](Index row) { return 1 + rows[row].out.size(); },
         [&](Index row, Index sum) { row_offsets[row] = sum; });
     for_each_arc([&](Index arc, Index row, Index bit) { arc_between(row, bit) = arc; });
+    if (task.detail != Detail::credits) return;
     for_each_arc([&](Index arc, Index /*row*/, Index bit) {
       if (closers->has(bit))
         credits.closers[arc] = {arc_between(bit, -1), arc_between(bit, -1) + 1};

@@ -32,10 +32,11 @@ struct LocalGraph {
   Carved<LocalArc> arcs;
 };
 
-template <class Team, bool Ordered>
+template <class Team, bool Ordered, bool HasLengths = false>
 class UnionShape {
  public:
   static constexpr bool ordered = Ordered;
+  static constexpr bool has_lengths = HasLengths;
   const Task& task;
   const Index vertices;
   const Index arcs;
@@ -49,15 +50,30 @@ class UnionShape {
         arcs(header.arc_count),
         room_for_extras(room),
         team_(team),
-        graph_(graph) {
+        graph_(graph),
+        depth_(HasLengths ? arcs_within_bound() : task.max_hops) {
     constexpr float most_bits = 60;
-    const float bits = Ordered ? most_bits : float(task.max_hops) * Kokkos::log2(arcs_per_vertex());
+    const float bits = Ordered ? most_bits : float(depth_) * Kokkos::log2(arcs_per_vertex());
     paths_ =
         Ordered && is_busy() ? probe_paths() : Kokkos::exp2(Kokkos::clamp(bits, 0.0F, +most_bits));
   }
 
   [[nodiscard]] KOKKOS_FUNCTION float arcs_per_vertex() const {
     return float(arcs) / float(vertices);
+  }
+
+  /// The arcs that the bound allows a path. Where they have lengths, that is a guess.
+  [[nodiscard]] KOKKOS_FUNCTION Index depth() const { return depth_; }
+
+  /// About how many lengths the paths over one set of vertices have.
+  [[nodiscard]] KOKKOS_FUNCTION float lengths_of_a_set() const {
+    if constexpr (!HasLengths) return 1;
+    Word& seen = notes(local_head).marks[forward];
+    team_.once([&] { seen = 0; });
+    team_.for_each(arcs, [&](Index i) {
+      team_.set_bits(seen, Word{1} << scramble(graph_.arcs[i].event) % word_bits);
+    });
+    return 1 + float(count_bits(team_.read(seen)) - 1) * float(depth_);
   }
 
   /// The arcs that leave the head, or enter the root.
@@ -160,7 +176,7 @@ class UnionShape {
     };
     const auto came = [&](Vertex v) -> Word& { return notes(v).marks[backward]; };
     team_.for_each(vertices, [&](Vertex v) { came(v) = 0; });
-    for (std::int64_t hop = 0, gains = 1; hop < task.max_hops && gains > 0; ++hop) {
+    for (std::int64_t hop = 0, gains = 1; hop < depth_ && gains > 0; ++hop) {
       gains = sum_over_arcs([&](Vertex tail, Vertex head) {
         const Word fresh = (Team::latest(came(tail)) | own(tail)) & ~Team::latest(came(head));
         if (fresh != 0) team_.set_bits(came(head), fresh);
@@ -178,6 +194,11 @@ class UnionShape {
   [[nodiscard]] KOKKOS_FUNCTION bool has_bit(Vertex v) const { return bit(v) >= 0; }
   [[nodiscard]] KOKKOS_FUNCTION bool keeps(Vertex v) const {
     return graph_.vertices[v].hops != infinite;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Index arcs_within_bound() const {
+    const std::int64_t hops = team_.sum(arcs, [&](Index i) { return graph_.arcs[i].event; });
+    return Index(Kokkos::min<std::int64_t>(std::int64_t{task.max_hops} * arcs / hops, vertices));
   }
 
   /// Over the arcs between vertices that have a bit.
@@ -246,6 +267,7 @@ class UnionShape {
 
   const Team& team_;
   const LocalGraph& graph_;
+  Index depth_;
   float paths_ = 0;
   float edges_ = 0;
   Index bits_ = 0;

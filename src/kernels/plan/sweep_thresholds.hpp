@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cycle_enum/kernels/plan/sizes.hpp>
+#include <cycle_enum/kernels/plan/thresholds.hpp>
 
 namespace cycle_enum::detail {
 
@@ -35,16 +36,17 @@ namespace cycle_enum::detail::threshold {
 inline constexpr Index fewest_edges_for_blocks = 128;
 inline constexpr Index few_edges = 20'000;
 inline constexpr Index sparse_degree = 8;
-/// On other small graphs, and on sparse ones under a bound as long as this, they are found once the
-/// engine has taken as much effort as that will. Case: luxembourg to length 30.
-inline constexpr Index long_bound = 24;
+/// On other small graphs, and on sparse ones under a bound that is too long for closing, they are
+/// found once the engine has taken as much effort as that will. Case: luxembourg to length 30.
+inline constexpr Index long_bound = most_closing_hops + 1;
 /// Elsewhere the engine has this many times as much. Case: gnutella31-k12, where they are of no
 /// use.
 inline constexpr double patience_for_blocks = 32;
-/// A search is slow on chains of so many vertices, and is spared them if that shrinks the graph so
-/// many times. Case: the shape `ring`.
+/// They are also found at once if a chain may have so many vertices. Case: the shape `ring`.
 inline constexpr Index long_chain = 4096;
-inline constexpr Index shrinkage_by_chains = 16;
+/// Under such a bound, the engine takes a chain in one step if that shrinks its block so many
+/// times. Cases: zoo-kdl above, power-300 below.
+inline constexpr Index shrinkage_by_chains = 2;
 /// Where at most one vertex in so many is a junction, a listing looks for blocks, and links are
 /// tested against the length bound. Cases: luxembourg, and ten cycles of a random graph of 200,000
 /// vertices and 540,000 edges.
@@ -54,6 +56,15 @@ inline constexpr int visits_around_link = 64;
 /// Up to so many links of a block visit the vertices of `through`, it pays to find the shortest
 /// cycle on each. Case: the shortest cycle through one vertex of luxembourg.
 inline constexpr int few_marked_links = 32;
+
+// Shards.
+
+/// One shard takes a whole block if a search would take so many hops, and so many for each state of
+/// a sweep, in the order that so many attempts find. Cases: complete-16 is shared, and lattice-12
+/// is not.
+inline constexpr double hops_for_shards = 1e9;
+inline constexpr double shared_hops_per_state = 1000;
+inline constexpr int attempts_for_shards = 25;
 
 // The sweep against the engine, by effort.
 

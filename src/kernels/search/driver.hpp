@@ -15,13 +15,13 @@ std::uint64_t search(const Run<Exec>& run, Buffer<std::byte, Exec>& memory) {
   const bool splits = settings.scheduler == Scheduler::work_queue;
   const int team_size = team_size_for(exec, settings.tuning.team_size, alone ? 1 : warp_size);
   const int stacks_per_team = alone ? team_size : 1;
-  const Index most_hops = std::min(task.max_hops, demand.vertices);
-  const std::size_t bytes = own_lines(bytes_of<Stack<Place>>(most_hops) +
+  const Index most_depth = std::min(task.max_hops, demand.vertices);
+  const std::size_t bytes = own_lines(bytes_of<Stack<Place>>(most_depth) +
                                       bytes_of<typename Walker::Memory>(demand, task));
   const auto count = static_cast<int>(
       std::clamp<std::size_t>(settings.for_teams() / bytes, 1,
                               std::size_t(settings.teams(exec, team_size)) * stacks_per_team));
-  const auto stacks = memory.template carve<Stacks>(exec, count, bytes, most_hops);
+  const auto stacks = memory.template carve<Stacks>(exec, count, bytes, most_depth);
 
   // However short a launch is, it outlasts the taking over of work.
   const std::int64_t setup_steps = demand.vertices / (alone ? 4 : 4 * team_size);
@@ -37,7 +37,7 @@ std::uint64_t search(const Run<Exec>& run, Buffer<std::byte, Exec>& memory) {
                               splits ? std::max(1, count / 4) : infinite,
                               least_steps + setup_steps,
                               most_steps + setup_steps,
-                              collector.open(count, most_hops)};
+                              collector.open(count, demand.most_hops(task))};
   std::uint64_t steps = 0;
   for (SearchStatus status; status.claimed < problems.count || status.busy > 0;) {
     if (!meter.goes_on((status.claimed - status.busy / 2.0) / (problems.count + count))) break;

@@ -37,6 +37,12 @@ struct SimpleRule : RuleBase {
   }
 };
 
+/// On a graph whose edges stand for chains of hops. Two opposite edges are one chain, and no cycle.
+struct ChainRule : SimpleRule {
+  /// By side, and position in its lists.
+  Kokkos::Array<const Index*, 2> lengths;
+};
+
 /// Hubs rank highest, so that they leave every other search. Ties fall at random, or the roots
 /// along a path would each search all of it.
 struct RankVertices {
@@ -63,6 +69,15 @@ struct VertexStarts {
   [[nodiscard]] KOKKOS_FUNCTION Start screen(Index i, Index& /*cursor*/) const {
     if (rule.ranks == nullptr) return {i, rule.chosen.vertices[i], rule.chosen.vertices[i]};
     return rule.ranks[i] == RankVertices::on_no_cycle ? Start{} : Start{i, i, i};
+  }
+};
+
+struct ChainStarts {
+  ChainRule rule;
+  Index count;
+
+  [[nodiscard]] KOKKOS_FUNCTION Start screen(Index i, Index& cursor) const {
+    return VertexStarts{rule, count}.screen(i, cursor);
   }
 };
 

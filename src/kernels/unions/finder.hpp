@@ -5,6 +5,7 @@
 // those that they read. refiner.hpp then keeps the ones that lead somewhere.
 #pragma once
 
+#include <cycle_enum/kernels/unions/length_search.hpp>
 #include <cycle_enum/kernels/unions/refiner.hpp>
 
 namespace cycle_enum::detail {
@@ -39,8 +40,7 @@ class UnionFinder {
     } else {
       labels_.open(start);
     }
-    Found found = growth_.refined > 0 ? Found::cycle_union : grow();
-    if (found == Found::cycle_union) found = refine();
+    const Found found = search(resumes);
     if (found == Found::paused) {
       team_.once([&] { bookmark = {true, labels_.counters, growth_, labels_.round}; });
     } else {
@@ -51,6 +51,13 @@ class UnionFinder {
 
   [[nodiscard]] KOKKOS_FUNCTION const auto& start() const { return labels_.start; }
 
+  /// Of the union that was found last.
+  [[nodiscard]] KOKKOS_FUNCTION Problem header() const {
+    Problem header{start().id, labels_.counters.vertices, labels_.counters.arcs};
+    if constexpr (has_lengths<Rule>) header.chained_hops = chained_hops_;
+    return header;
+  }
+
   /// The arcs read so far, over all starts, and what the threads of narrow levels spent waiting.
   [[nodiscard]] KOKKOS_FUNCTION std::int64_t work() const { return work_; }
 
@@ -60,6 +67,27 @@ class UnionFinder {
     return S == forward ? growth_.ahead : growth_.behind;
   }
   [[nodiscard]] KOKKOS_FUNCTION Node& node(Index slot) const { return labels_.node(slot); }
+
+  KOKKOS_FUNCTION Found search([[maybe_unused]] bool resumes) {
+    if constexpr (has_lengths<Rule>) {
+      LengthSearch<Team, Rule> search(labels_, rule_, task_.max_hops);
+      // It has no refiner, so that counter says whose turn it is.
+      for (Index& turn = growth_.refined; turn <= backward; ++turn, resumes = false) {
+        if (!resumes) search.begin(turn);
+        while (const std::int64_t arcs = search.advance(turn)) {
+          work_ += arcs;
+          if (must_pause()) return Found::paused;
+        }
+      }
+      chained_hops_ = search.finish();
+      if (search.has_overflowed()) return Found::too_large;
+      return chained_hops_ > 0 ? Found::cycle_union : Found::nothing;
+    } else {
+      const Found found = growth_.refined > 0 ? Found::cycle_union : grow();
+      return found == Found::cycle_union ? refine() : found;
+    }
+  }
+
   KOKKOS_FUNCTION Found grow() {
     while (growth_.exhausted == neither &&
            growth_.ahead.depth + growth_.behind.depth < task_.max_hops) {
@@ -237,6 +265,7 @@ class UnionFinder {
   const std::int64_t& most_work_;
   Growth growth_;
   std::int64_t work_ = 0;
+  Index chained_hops_ = 0;
 };
 
 }  // namespace cycle_enum::detail

@@ -77,7 +77,7 @@ struct FindUnions {
         backlog.oversized[Kokkos::atomic_fetch_add(&status->oversized, 1)] = start;
       }
       if (found != Found::cycle_union) continue;
-      const Problem header{start.id, counters.vertices, counters.arcs};
+      const Problem header = finder.header();
       if (!is_wanted(team, header, space.local)) continue;
       if (task.detail == Detail::totals && header.vertex_count == Space::end_slots) {
         direct_cycles += header.arc_count;
@@ -108,14 +108,15 @@ struct FindUnions {
   [[nodiscard]] KOKKOS_FUNCTION bool is_wanted(const Team<Exec>& team, const Problem& header,
                                                const LocalGraph& graph) const {
     const auto is_required = [&](Vertex v) { return task.required.has(graph.vertices[v].vertex); };
-    return header.vertex_count > task.min_hops &&
+    return header.most_hops() >= task.min_hops &&
            (task.required.size == 0 || team.sum(header.vertex_count, is_required) > 0);
   }
 
   /// If the queue is full, the start waits for the next launch.
   KOKKOS_FUNCTION void enqueue(const Team<Exec>& team, Problem header, const LocalGraph& graph,
                                const Start& start) const {
-    UnionShape<Team<Exec>, Rule::ordered> shape(team, task, graph, header, room_for_extras);
+    UnionShape<Team<Exec>, Rule::ordered, has_lengths<Rule>> shape(team, task, graph, header,
+                                                                   room_for_extras);
     Planner::plan(shape, header);
     Problem* problem = team.agree([&] { return queue.reserve(status->queue, header); });
     team.once([&] {

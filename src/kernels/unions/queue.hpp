@@ -46,6 +46,7 @@ struct Queue {
     if (demand.vertices < header.vertex_count)
       Kokkos::atomic_max(&demand.vertices, header.vertex_count);
     if (demand.arcs < header.arc_count) Kokkos::atomic_max(&demand.arcs, header.arc_count);
+    if (header.has_lengths()) Kokkos::atomic_max(&demand.chained_hops, header.chained_hops);
     if ((header.variant & ~demand.variants) != 0)
       Kokkos::atomic_or(&demand.variants, header.variant);
     return items[before / one_problem] = &cells[before % one_problem];
