@@ -5,6 +5,8 @@
 // std::bad_alloc would.
 #pragma once
 
+#include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <utility>
@@ -21,6 +23,8 @@ class Interruptions {
   Interruptions& operator=(const Interruptions&) = delete;
   ~Interruptions() { current = outer_; }
 
+  /// What this thread has now, or an empty function.
+  static std::function<void()> present() { return current == nullptr ? nullptr : current->check_; }
   static void check() {
     if (current != nullptr && current->check_) current->check_();
   }
@@ -33,12 +37,26 @@ class Interruptions {
 
 namespace detail {
 
+/// For something outside, between two checks.
+inline constexpr std::chrono::milliseconds longest_wait(50);
+
 inline void check_for_interruption() { Interruptions::check(); }
+
+inline constexpr std::size_t steps_between_checks = 1 << 14;
 
 /// For step number `step` of a loop whose steps are small.
 inline void check_for_interruption(std::size_t step) {
-  constexpr std::size_t steps_between_checks = 1 << 14;
   if (step % steps_between_checks == steps_between_checks - 1) check_for_interruption();
+}
+
+/// Calls step(0) to step(count - 1). The checks stay out of the inner loop.
+template <class Step>
+void for_each_interruptibly(std::size_t count, const Step& step) {
+  for (std::size_t begin = 0; begin < count; begin += steps_between_checks) {
+    if (begin > 0) check_for_interruption();
+    const std::size_t end = std::min(count, begin + steps_between_checks);
+    for (std::size_t i = begin; i < end; ++i) step(i);
+  }
 }
 
 /// The same order, for a long sort. `steps` counts the comparisons.
