@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cycle_enum/kernels/join/join.hpp>
+#include <cycle_enum/kernels/join/together.hpp>
 #include <cycle_enum/kernels/planner.hpp>
 #include <cycle_enum/kernels/starts/screen.hpp>
 #include <cycle_enum/kernels/sums/solver.hpp>
@@ -44,18 +45,28 @@ class Engine {
   }
 
   /// Likewise for those temporal starts that need no union. Returns how many are still heavy.
-  Index solve_without_unions(const EventStarts<TemporalRule>& starts, const Task& task,
-                             Sink<Exec>& sink, const JoinedStarts& verdicts) {
+  Index solve_without_unions(EventStarts<TemporalRule> starts, const Task& task, Sink<Exec>& sink,
+                             const JoinedStarts& verdicts) {
     begin({task}, sink);
     // It is the solvers that will take the time.
     const Meter::Part part(meter, 0, job_.task.wants_records() ? 0 : 1);
     Index heavy = 0;
     BusyStarts busy;
     meter.begin_run();
+    const OnwardArcs onward(exec_, onward_arcs_, starts.count);
+    SharedStarts shared;
+    report<Join<Exec>>([&](const Run<Exec>& run) {
+      shared = together_.solve(run, starts, shard_, onward, verdicts.fruitful);
+      return std::pair(shared.solved, shared.steps);
+    });
+    if (!shared.has_left_any) return 0;
+    starts.chosen = shared.left;
+    const double unshared = 1 - meter.solved;
     for_each_slab<TimedRule::Start>(starts, shard_, [&](auto waiting, auto spare, Span slab) {
       report<Join<Exec>>([&](const Run<Exec>& run) {
-        const double share = double(slab.size()) / starts.count / double(waiting.size());
-        const JoinStatus status = join_.solve(run, starts.rule, waiting, spare, verdicts, share);
+        const double share = unshared * slab.size() / starts.count / double(waiting.size());
+        const JoinStatus status =
+            join_.solve(run, starts.rule, onward, waiting, spare, verdicts, share);
         heavy += status.heavy;
         busy += status.busy;
         return std::pair(Index(waiting.size()) - status.heavy, status.steps);
@@ -303,6 +314,8 @@ class Engine {
   Buffer<UnionStatus, Exec> device_status_{"cycle_enum::union_status"};
   UnionStatus status_;
   typename Planner<Exec>::All solvers_;
+  Buffer<std::uint64_t, Exec> onward_arcs_{"cycle_enum::join::onward_arcs"};
+  SharedSearch<Exec> together_;
   Join<Exec> join_;
   RunningSums<Exec> sums_;
   Collector<Exec> collector_{exec_, settings};

@@ -128,18 +128,6 @@ struct JoinPaths : JoinJob<Exec> {
   }
 };
 
-JoinLimits limits_for(const Task& task, const SumPace& sums) {
-  constexpr Index paths = threshold::most_joined_paths;
-  constexpr Index steps = threshold::most_joined_steps;
-  if (task.solver == Solver::closing) return {paths, 0, paths, 16 * steps, sums};
-  if (task.solver == Solver::running_sums && sums.is_able()) return {0, 0, 2, -1, sums};
-  if (task.follow.has_rules())
-    return {threshold::free_paths, threshold::paths_per_vertex_under_rules, paths, steps, sums};
-  if (task.max_hops > threshold::short_joined_hops)
-    return {threshold::free_paths_of_long_join, 1, paths, threshold::steps_of_long_join, sums};
-  return {threshold::free_paths, threshold::paths_per_vertex, paths, steps, sums};
-}
-
 /// Launches until the job's starts are done, and adds to `status`.
 template <class Exec, bool Alone>
 void run_joins(const Run<Exec>& run, const JoinJob<Exec>& job, Buffer<std::byte, Exec>& memory,
@@ -181,17 +169,15 @@ void run_joins(const Run<Exec>& run, const JoinJob<Exec>& job, Buffer<std::byte,
 }  // namespace
 
 template <class Exec>
-JoinStatus Join<Exec>::solve(const Run<Exec>& run, const TimedRule& rule,
+JoinStatus Join<Exec>::solve(const Run<Exec>& run, const TimedRule& rule, const OnwardArcs& onward,
                              Carved<TimedRule::Start> starts, Carved<TimedRule::Start> spare,
                              const JoinedStarts& verdicts, double share_of_one) {
   const Exec& exec = run.exec;
   const Task& task = run.task;
-  const Index slots = OnwardArcs::slots_for(rule.arc_count);
-  zero_fill(exec, onward_.reserve(exec, 2 * slots), 2 * slots);
   const int stripes = run.settings.teams(exec, 1);
   JoinJob<Exec> job{rule,
                     task,
-                    {onward_.data(), slots},
+                    onward,
                     verdicts,
                     task.detail == Detail::totals
                         ? run.collector.open(stripes, threshold::most_joined_hops).bins

@@ -3,9 +3,9 @@
 // (paths.hpp). This is what Solver::closing does in temporal mode.
 #pragma once
 
+#include <cycle_enum/kernels/join/onward.hpp>
 #include <cycle_enum/kernels/plan/sum_pace.hpp>
 #include <cycle_enum/kernels/run.hpp>
-#include <cycle_enum/kernels/starts/timed.hpp>
 
 namespace cycle_enum::detail {
 
@@ -38,14 +38,13 @@ class Join {
 
   /// For records, it only sorts the starts. `spare` has as much room as they take. Each that it
   /// finishes is `share_of_one` of the run.
-  JoinStatus solve(const Run<Exec>& run, const TimedRule& rule, Carved<TimedRule::Start> starts,
-                   Carved<TimedRule::Start> spare, const JoinedStarts& verdicts,
-                   double share_of_one);
+  JoinStatus solve(const Run<Exec>& run, const TimedRule& rule, const OnwardArcs& onward,
+                   Carved<TimedRule::Start> starts, Carved<TimedRule::Start> spare,
+                   const JoinedStarts& verdicts, double share_of_one);
 
  private:
   Buffer<std::byte, Exec> memory_{"cycle_enum::join::paths"};
   Buffer<JoinStatus, Exec> status_{"cycle_enum::join::status"};
-  Buffer<std::uint64_t, Exec> onward_{"cycle_enum::join::onward_arcs"};
 };
 
 }  // namespace cycle_enum::detail

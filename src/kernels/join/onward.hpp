@@ -9,18 +9,20 @@ namespace cycle_enum::detail {
 
 class OnwardArcs {
  public:
-  /// Two words for each of so many events, all zero at first.
-  static Index slots_for(Index events) {
-    return Index(Kokkos::bit_ceil(unsigned(std::min(events, Index{1} << slot_bits))));
+  /// An empty cache in `memory`, for a graph of so many events.
+  template <class Exec>
+  OnwardArcs(const Exec& exec, Buffer<std::uint64_t, Exec>& memory, Index events)
+      : slots_(Index(Kokkos::bit_ceil(unsigned(std::min(events, Index{1} << slot_bits))))),
+        words_(memory.reserve(exec, 2 * slots_)) {
+    zero_fill(exec, words_, 2 * slots_);
   }
-  OnwardArcs(std::uint64_t* words, Index slots) : words_(words), slots_(slots) {}
 
   /// The positions, in the list of the vertex that `event` leads to on side S, of the events whose
   /// time lets them be the next hop in that direction.
   template <int S>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Span of(const TimedRule& rule, Index event,
                                                     Vertex vertex) const {
-    std::uint64_t& slot = words_[S * slots_ + (event & (slots_ - 1))];
+    std::uint64_t& slot = slot_of(S, event);
     const std::uint64_t tag = (event >> slot_bits) + 1;
     const std::uint64_t word = peek(slot);
     if (word >> tag_shift == tag) {
@@ -33,12 +35,21 @@ class OnwardArcs {
     return span;
   }
 
+  template <int S>
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(Index event) const {
+    detail::prefetch(&slot_of(S, event));
+  }
+
  private:
   static constexpr int slot_bits = 20;
   static constexpr int size_shift = 31;
   static constexpr int tag_shift = 53;
   static constexpr Index largest_size = (1 << (tag_shift - size_shift)) - 1;
   static_assert((max_events >> slot_bits) + 1 < 1 << (64 - tag_shift));
+
+  [[nodiscard]] KOKKOS_FUNCTION std::uint64_t& slot_of(int side, Index event) const {
+    return words_[side * slots_ + (event & (slots_ - 1))];
+  }
 
   template <int S>
   [[nodiscard]] static KOKKOS_FUNCTION Span search(const TimedRule& rule, Index event,
@@ -62,8 +73,8 @@ class OnwardArcs {
     return S == forward ? Span{split + near, split + far} : Span{split - far, split - near};
   }
 
-  std::uint64_t* words_;
   Index slots_;
+  std::uint64_t* words_;
 };
 
 }  // namespace cycle_enum::detail

@@ -5,72 +5,13 @@
 // This merges nothing, so it gives up once many paths end at the same vertices.
 #pragma once
 
+#include <cycle_enum/kernels/join/limits.hpp>
 #include <cycle_enum/kernels/join/onward.hpp>
-#include <cycle_enum/kernels/plan/sum_pace.hpp>
-#include <cycle_enum/kernels/task.hpp>
+#include <cycle_enum/kernels/join/replies.hpp>
+#include <cycle_enum/kernels/join/space.hpp>
 #include <cycle_enum/kernels/unions/frontier.hpp>
 
 namespace cycle_enum::detail {
-
-struct alignas(16) PartialPath {
-  /// Its last arc. An end has the start's event, or none.
-  Index event;
-  Vertex vertex;
-  Index parent;
-  /// The next of its level whose vertex has the same hash, plus one.
-  Index next_in_bucket;
-};
-
-/// The arcs that may extend a path.
-struct PathSlice {
-  /// Of the path.
-  Index slot;
-  ArcList list;
-  Index offset;
-  /// No smaller and no larger amount keeps the ratio.
-  double least;
-  double most;
-};
-
-/// A team's memory.
-struct PathSpace {
-  Carved<PartialPath> paths;
-  Carved<PathSlice> slices;
-
-  KOKKOS_FUNCTION PathSpace(Carver& carver, Index capacity)
-      : paths(carver.take<PartialPath>(capacity)), slices(carver.take<PathSlice>(capacity)) {}
-};
-
-/// In a team's scratch memory. All zero between two starts, but for the counters.
-template <int Buckets>
-struct PathTable {
-  /// A side's longest paths, by the hash of their vertex.
-  struct Bucket {
-    Index first_plus_one;
-    /// A bit for each class of the amounts that may go with one of them.
-    std::uint32_t amounts;
-  };
-
-  Kokkos::Array<Kokkos::Array<Bucket, Buckets>, 2> buckets;
-  Index paths;
-  /// The buckets that have been used, over all levels: about the vertices.
-  Index vertices;
-  Index gives_up;
-  /// By hops from head to root.
-  Kokkos::Array<Index, threshold::most_joined_hops + 1> cycles;
-  /// For each side, the first event of the newest level in the order in which that side reads.
-  Kokkos::Array<Index, 2> nearest;
-};
-
-struct JoinLimits {
-  /// A start may have this many paths, and so many more for each of their vertices.
-  Index free_paths;
-  Index paths_per_vertex;
-  Index capacity;
-  /// The arcs that it may read, and the pairs of paths that it may compare.
-  Index steps;
-  SumPace sums;
-};
 
 template <class Team, int Buckets>
 class PathJoin {
@@ -182,19 +123,11 @@ class PathJoin {
     if (task_.max_hops > 2) second_level_ = fewer * Kokkos::min<std::int64_t>(more, degree);
   }
 
-  /// Were all replies read, a busy pair of vertices would cost the square of its events. Unless
-  /// each needs a look of its own, they are counted, and the lists of the two ends leave them out.
+  /// Unless each reply needs a look of its own.
   KOKKOS_FUNCTION void skip_replies() {
     if (follow_.has_ratio() || task_.credits.is_by_row()) return;
-    const EventLists& events = rule_.events;
-    const Span all = events.between(start_.head, start_.root);
-    if (all.size() < threshold::fewest_repeats) return;
-    const Span in_window{events.since(start_.window.begin, all).begin,
-                         events.since(start_.window.end, all).begin};
-    const Span replies{in_window.begin, bisect(in_window, [&](Index at) {
-                         return !follow_.is_too_late(start_.id, events.by_edge[at]);
-                       })};
-    if (replies.size() / threshold::replies_per_other_arc < ahead_.volume - replies.size()) return;
+    const auto [replies, in_window] = replies_to_skip(rule_, start_, ahead_.volume);
+    if (replies.size() == 0) return;
     counts_replies_ = true;
     ahead_.skipped = replies;
     behind_.skipped = in_window;
@@ -204,16 +137,6 @@ class PathJoin {
     if (!credits_ || !team_.leads()) return;
     task_.credits.add(start_.root, start_.head, no_event, 2, replies.size());
     task_.credits.add(start_.head, start_.root, no_event, 2, replies.size());
-  }
-
-  /// Without the skipped replies, each arc has moved down by the number of them before it.
-  [[nodiscard]] KOKKOS_FUNCTION Incidence arc_without(Span skipped, int side,
-                                                      Index position) const {
-    const Incidence* entries = rule_.events.entries[side];
-    return entries[bisect({position, position + skipped.size()}, [&](Index at) {
-      return at - (rule_.events.since(entries[at].event + 1, skipped).begin - skipped.begin) <
-             position;
-    })];
   }
 
   /// The amounts that may lie on side S of this one, or a little more.
@@ -321,7 +244,7 @@ class PathJoin {
     const End& own = end<S>();
     const double* amounts = follow_.amounts;
     const auto arc_at = [&](const ArcList& list, Index position) {
-      return list.omits_repeats ? arc_without(own.skipped, S, position)
+      return list.omits_repeats ? arc_without(rule_.events, own.skipped, S, position)
                                 : rule_.events.entries[S][position];
     };
     const auto passes = [&](const PathSlice& slice, Incidence arc) -> bool {

@@ -10,6 +10,12 @@
 
 namespace cycle_enum::detail {
 
+/// Heavy starts come in runs, which a hash spreads over the shards.
+template <class Rule, class Start>
+KOKKOS_INLINE_FUNCTION bool is_in(Shard shard, const Rule& rule, const Start& start) {
+  return shard.count == 1 || int(scramble(rule.shard_key(start)) % shard.count) == shard.index;
+}
+
 template <class Exec, class Starts, class Start>
 struct ScreenStarts {
   using value_type = Index;
@@ -35,12 +41,7 @@ struct ScreenStarts {
     Span room = places_of(b);
     for (Index i = room.begin, cursor = 0; i < room.end; ++i) {
       const Start start = starts.screen(slab.begin + i, cursor);
-      if (start.id < 0) continue;
-      // Heavy starts come in runs, which a hash spreads over the shards.
-      if (shard.count == 1 ||
-          int(scramble(starts.rule.shard_key(start)) % shard.count) == shard.index) {
-        by_block[room.begin++] = start;
-      }
+      if (start.id >= 0 && is_in(shard, starts.rule, start)) by_block[room.begin++] = start;
     }
     if (room.size() > 0) by_block[room.begin].id = -1;
   }
