@@ -48,8 +48,13 @@ class OpenLines {
   void add(std::span<const std::int64_t> lines) {
     lines_.insert(lines_.end(), lines.begin(), lines.end());
   }
+  /// Cells come in order, unless rows came out of order or in pairs.
   void credit(std::int64_t line, int length, Count cycles) {
-    Count& sum = cells_[{line, length}];
+    const auto place_of = [](const LineCell& cell) { return std::pair(cell.line, cell.length); };
+    const std::pair place(line, length);
+    if (cells_.empty() || place_of(cells_.back()) < place)
+      return cells_.push_back({line, length, cycles});
+    Count& sum = strays_[place];
     sum = checked_sum(sum, cycles);
   }
 
@@ -57,18 +62,38 @@ class OpenLines {
     const auto last = std::ranges::lower_bound(lines_, end);
     answer.lines.assign(lines_.begin(), last);
     lines_.erase(lines_.begin(), last);
-    auto cell = cells_.begin();
-    for (Index i = 0; cell != cells_.end() && cell->first.first < end; cell = cells_.erase(cell)) {
-      const auto [line, length] = cell->first;
-      while (answer.lines[i] < line) ++i;
-      answer.closed.cells.push_back({i, length, cell->second});
-      answer.closed.histogram.add(length, cell->second);
+    std::vector<Cell>& settled = answer.closed.cells;
+    Index i = 0;
+    const auto settle = [&](const LineCell& cell) {
+      while (answer.lines[i] < cell.line) ++i;
+      if (settled.empty() || settled.back().index != i || settled.back().length != cell.length)
+        settled.push_back({i, cell.length, 0});
+      settled.back().cycles = checked_sum(settled.back().cycles, cell.cycles);
+      answer.closed.histogram.add(cell.length, cell.cycles);
+    };
+    const auto settle_strays_before = [&](std::pair<std::int64_t, int> place) {
+      for (auto stray = strays_.begin(); stray != strays_.end() && stray->first < place;
+           stray = strays_.erase(stray))
+        settle({stray->first.first, stray->first.second, stray->second});
+    };
+    for (; !cells_.empty() && cells_.front().line < end; cells_.pop_front()) {
+      settle_strays_before({cells_.front().line, cells_.front().length});
+      settle(cells_.front());
     }
+    settle_strays_before({end, 0});
   }
 
  private:
+  struct LineCell {
+    std::int64_t line;
+    int length;
+    Count cycles;
+  };
+
   std::deque<std::int64_t> lines_;
-  std::map<std::pair<std::int64_t, int>, Count> cells_;
+  std::deque<LineCell> cells_;
+  /// Those that came out of order.
+  std::map<std::pair<std::int64_t, int>, Count> strays_;
 };
 
 }  // namespace

@@ -20,9 +20,11 @@ namespace {
 /// A batch with more than one row for so many of the window's is searched together with all of
 /// them.
 constexpr Index window_rows_per_row = 2;
-/// Likewise once its unions have read so many arcs for each row of the window, and these few more.
-constexpr std::int64_t steps_per_window_row = 256;
+/// Likewise if its unions are going to read so many arcs for each row of the window, and these few
+/// more. So many rows show how it is going.
+constexpr std::int64_t steps_per_window_row = 48;
 constexpr std::int64_t free_steps = 1 << 16;
+constexpr Index telling_rows = 256;
 /// A listing for one row alone takes as long as passing over so many unwanted cycles.
 constexpr double cycles_per_listing = 5000;
 
@@ -130,12 +132,16 @@ class BasicWatcher::State {
         rows.size() - first_new_ > (first_new_ - oldest) / window_rows_per_row + 1;
     bool takes_all =
         strategy == UpdateStrategy::automatic ? is_large : strategy == UpdateStrategy::recount;
-    std::int64_t steps_left = free_steps + steps_per_window_row * (rows.size() - oldest);
+    const auto most_steps = double(free_steps + steps_per_window_row * (rows.size() - oldest));
+    double steps = 0;
     std::vector<NearRow> near;
     for (Index row = first_new_; row < rows.size() && !takes_all; ++row) {
       if (is_loop(row)) continue;
-      steps_left -= surroundings_.gather(row, near);
-      takes_all = steps_left < 0 && strategy == UpdateStrategy::automatic;
+      steps += double(surroundings_.gather(row, near));
+      const Index done = row + 1 - first_new_;
+      const double foreseen =
+          done < telling_rows ? steps : steps * (rows.size() - first_new_) / done;
+      takes_all = foreseen > most_steps && strategy == UpdateStrategy::automatic;
       if (std::ssize(near) > 4 * std::int64_t{rows.size()}) drop_repeats(near);
     }
     drop_repeats(near);

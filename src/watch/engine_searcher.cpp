@@ -1,12 +1,30 @@
 // The engine as a watcher's searcher. It keeps its memory from one excerpt to the next.
 #include <cycle_enum/watch.hpp>
 
+#include <cycle_enum/kernels/sinks/table.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/system/thread_pool.hpp>
 #include <cycle_enum/watch/excerpt_graph.hpp>
 
+#include <cmath>
+
 namespace cycle_enum::detail {
 namespace {
+
+/// A table with a cell for each row and each of more lengths costs more than a count.
+constexpr int longest_uncounted = 8;
+
+/// For each length, a bound on the cycles of so many events: each is a choice of some. Empty where
+/// a table cannot do without a count.
+Histogram most_cycles(const Query& query, Index events) {
+  if (query.max_length > longest_uncounted || !query.through.empty() ||
+      std::pow(double(events), query.max_length) > 0x1p120)
+    return {};
+  Histogram most;
+  for (int length = query.min_length; length <= query.max_length; ++length)
+    most.add(length, Count(std::pow(double(events), length)));
+  return most;
+}
 
 template <class Exec>
 class EngineSearcher final : public Searcher {
@@ -19,7 +37,9 @@ class EngineSearcher final : public Searcher {
   }
 
   CreditTable count_per_closing_row(const Query& query) override {
+    const Histogram most = most_cycles(query, graph_.graph().event_count());
     return ask(query, [&](Inquiry<Exec>& inquiry) {
+      if (!most.by_length.empty()) return credit_uncounted(inquiry, most);
       const auto counts = inquiry.count_per(Credit::closing_row);
       return CreditTable{counts.histogram, to_host(exec_, counts.cells)};
     });
@@ -36,6 +56,16 @@ class EngineSearcher final : public Searcher {
   }
 
  private:
+  /// One search, where a table that has been counted first takes two.
+  CreditTable credit_uncounted(Inquiry<Exec>& inquiry, const Histogram& most) {
+    TableSink<Exec> sink(exec_, graph_.graph(), {}, Credit::closing_row, most, /*listed=*/false);
+    CreditTable table;
+    table.histogram.complete = inquiry.list(sink);
+    if (table.histogram.complete) table.cells = to_host(exec_, sink.cells());
+    for (const Cell& cell : table.cells) table.histogram.add(cell.length, cell.cycles);
+    return table;
+  }
+
   template <class Answer>
   auto ask(const Query& query, const Answer& answer) {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::watch");

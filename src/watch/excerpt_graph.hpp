@@ -29,6 +29,8 @@ class ExcerptGraph {
     exec_.fence(label);
   }
 
+  [[nodiscard]] const GraphOn<Exec>& graph() const { return graph_; }
+
   /// Returns `answer(inquiry)`.
   template <class Answer>
   auto ask(const Query& query, const Answer& answer) {

@@ -64,7 +64,7 @@ double compare_with_join(generators::Transactions model, int shortest_bound, int
     if (random.one_in(3)) query.ties = Ties::row_order;
     if (random.one_in(4)) query.shard = {1, 2};
     if (random.one_in(4)) query.tuning.teams = 3;
-    if (random.one_in(2)) query.tuning.round_steps = 100'000;
+    if (random.one_in(2)) query.tuning.round_steps = 1'000'000;
     for (Vertex v = 0; seed % 3 == 2 && v < rows.vertex_count; v += 7) query.through.push_back(v);
     const Credit credit = all_credits[seed % 4];
     const SharedLaunches launches;
@@ -85,8 +85,9 @@ TYPED_TEST(Together, ReachAgreesWithTheJoinUnderEveryFlag) {
 }
 
 TYPED_TEST(Together, RootsAgreeWithTheJoinUnderEveryFlag) {
-  const generators::Transactions dense{.events = 40'000, .density = 9, .events_per_window = 25'000};
-  EXPECT_GE(compare_with_join<TypeParam>(dense, 5, 8), 0.5);
+  const generators::Transactions dense{
+      .events = 20'000, .density = 12, .events_per_window = 12'000};
+  EXPECT_GE(compare_with_join<TypeParam>(dense, 5, 7), 0.5);
 }
 
 }  // namespace

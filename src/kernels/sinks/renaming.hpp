@@ -27,6 +27,7 @@ class RenamingSink final : public Sink<Exec> {
       : exec_(exec), origins_(origins), timed_(timed), next_(next) {}
 
   [[nodiscard]] Detail detail() const override { return next_.detail(); }
+  [[nodiscard]] Credits credits() const override { return next_.credits(); }
   bool take(const Records<Exec>& records) override {
     if (origins_.events != nullptr) {
       Kokkos::parallel_for("cycle_enum::rename_records", indices_below(exec_, records.count),

@@ -9,8 +9,8 @@ namespace cycle_enum::detail {
 template <class Exec>
 class TableSink final : public Sink<Exec> {
  public:
-  /// For cycles that `histogram` has counted. If they are `listed`, it takes them as records, and
-  /// solvers do not credit them. Throws std::bad_alloc.
+  /// For cycles that `histogram` has counted, or bounds. If they are `listed`, it takes them as
+  /// records, and solvers do not credit them. Throws std::bad_alloc.
   TableSink(const Exec& exec, const GraphOn<Exec>& whole, const Origins& origins, Credit credit,
             const Histogram& histogram, bool listed);
 
