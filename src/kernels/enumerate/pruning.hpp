@@ -26,6 +26,14 @@ struct Trail : BundleTables {
     return {out_offsets[v], out_offsets[v + 1]};
   }
 
+  /// Leaves out some of those whose heads are more than `hops_left` from the root.
+  [[nodiscard]] KOKKOS_FUNCTION Span bundles_from(Vertex v, Index hops_left) const {
+    if constexpr (Ordered) return bundles_from(v);
+    const Index first = (sorted_hops + 1) * v;
+    return {nearness_offsets[first],
+            nearness_offsets[first + Kokkos::min(hops_left, +sorted_hops) + 1]};
+  }
+
   /// The bundle's first arc whose event is `earliest` or later, or -1.
   [[nodiscard]] KOKKOS_FUNCTION Index arrival(const Bundle& bundle, Index earliest) const {
     if constexpr (!Ordered) return bundle.arcs.begin;

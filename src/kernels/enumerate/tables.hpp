@@ -1,4 +1,4 @@
-// A problem's arcs, sorted by tail, head and time, to be taken a bundle at a time.
+// A problem's arcs by their tails, to be taken a bundle at a time.
 #pragma once
 
 #include <cycle_enum/kernels/plan/thresholds.hpp>
@@ -33,7 +33,12 @@ struct BundleTables {
     }
   };
 
+  /// Without time order, a vertex's bundles come by their hops to the root, of which so many are
+  /// told apart. Most steps of a bounded search are its last two, which then read no arc in vain.
+  static constexpr Index sorted_hops = 2;
+
   Carved<Bundle> bundles;
+  Carved<Index> nearness_offsets;
   Carved<Index> out_offsets;
   Carved<Index> in_offsets;
   Carved<Index> in_bundles;
@@ -46,6 +51,8 @@ struct BundleTables {
   BundleTables() = default;
   KOKKOS_FUNCTION BundleTables(Carver& carver, const Problem& problem, const Task& task)
       : bundles(carver.take<Bundle>(problem.arc_count)),
+        nearness_offsets(carver.take<Index>(
+            task.is_ordered() ? 0 : (sorted_hops + 1) * std::size_t(problem.vertex_count) + 1)),
         out_offsets(carver.take<Index>(problem.vertex_count + 1)),
         in_offsets(carver.take<Index>(problem.vertex_count + 1)),
         in_bundles(carver.take<Index>(problem.arc_count)),
@@ -61,22 +68,8 @@ struct BundleTables {
   template <class Team>
   KOKKOS_FUNCTION void fill(const Team& team, const Task& task, Problem& problem) const {
     const Carved<LocalArc> arcs = problem.arcs();
-    team.sort(arcs, ByEndsAndTime{});
-    const auto share_bundle = [&](Index a, Index b) {
-      return task.detail != Detail::every_cycle && arcs[a].tail == arcs[b].tail &&
-             arcs[a].head == arcs[b].head;
-    };
-    const auto begins_bundle = [&](Index i) { return i == 0 || !share_bundle(i - 1, i); };
-    const Index count = team.scan(problem.arc_count, begins_bundle, [&](Index i, Index bundle) {
-      if (task.is_ordered()) after[i] = task.follow.first_successor(arcs[i].event);
-      if (by_amount.size() > 0)
-        by_amount[i] = {task.follow.amounts[arcs[i].event], bundle - Index{!begins_bundle(i)}, i};
-      if (!begins_bundle(i)) return;
-      const Index end =
-          gallop({i + 1, problem.arc_count}, [&](Index j) { return share_bundle(i, j); });
-      const Index inner = problem.has_lengths() ? arcs[i].event - 1 : 0;
-      bundles[bundle] = {arcs[i].head, inner + problem.vertices()[arcs[i].head].hops, {i, end}};
-    });
+    const Index count =
+        task.is_ordered() ? bundle_events(team, task, problem) : bundle_edges(team, problem);
     team.delimit(count, out_offsets, [&](Index b) { return arcs[bundles[b].arcs.begin].tail; });
     team.group_by(
         count, in_offsets, [&](Index b) { return bundles[b].head; },
@@ -91,6 +84,47 @@ struct BundleTables {
   }
 
  private:
+  /// These two make the bundles, in the order of their tails, and return their number.
+  template <class Team>
+  [[nodiscard]] KOKKOS_FUNCTION Index bundle_edges(const Team& team, Problem& problem) const {
+    const Carved<LocalArc> arcs = problem.arcs();
+    const Carved<LocalVertex> vertices = problem.vertices();
+    const bool has_lengths = problem.has_lengths();
+    const auto hops = [&](Index i) {
+      return (has_lengths ? arcs[i].event - 1 : 0) + vertices[arcs[i].head].hops;
+    };
+    team.group_by(
+        problem.arc_count, nearness_offsets,
+        [&](Index i) {
+          return (sorted_hops + 1) * arcs[i].tail + Kokkos::min(hops(i), +sorted_hops);
+        },
+        [&](Index i, Index at) {
+          bundles[at] = Bundle{arcs[i].head, hops(i), Span{i, i + 1}};
+        });
+    return problem.arc_count;
+  }
+
+  template <class Team>
+  [[nodiscard]] KOKKOS_FUNCTION Index bundle_events(const Team& team, const Task& task,
+                                                    Problem& problem) const {
+    const Carved<LocalArc> arcs = problem.arcs();
+    team.sort(arcs, ByEndsAndTime{});
+    const auto share_bundle = [&](Index a, Index b) {
+      return task.detail != Detail::every_cycle && arcs[a].tail == arcs[b].tail &&
+             arcs[a].head == arcs[b].head;
+    };
+    const auto begins_bundle = [&](Index i) { return i == 0 || !share_bundle(i - 1, i); };
+    return team.scan(problem.arc_count, begins_bundle, [&](Index i, Index bundle) {
+      after[i] = task.follow.first_successor(arcs[i].event);
+      if (by_amount.size() > 0)
+        by_amount[i] = {task.follow.amounts[arcs[i].event], bundle - Index{!begins_bundle(i)}, i};
+      if (!begins_bundle(i)) return;
+      const Index end =
+          gallop({i + 1, problem.arc_count}, [&](Index j) { return share_bundle(i, j); });
+      bundles[bundle] = {arcs[i].head, problem.vertices()[arcs[i].head].hops, {i, end}};
+    });
+  }
+
   /// Where each arc is a bundle: finds its hops to the root by events that may follow each other.
   /// Else a listing would try every choice of events that keeps the rules up to its last hop.
   template <class Team>

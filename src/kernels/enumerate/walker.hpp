@@ -77,7 +77,7 @@ class EnumeratingWalker {
     frames_[depth].place = place;
     KOKKOS_ASSERT(!trail_.on_path[place.vertex])
     trail_.on_path[place.vertex] = true;
-    return has_ways ? trail_.bundles_from(place.vertex) : Span{};
+    return has_ways ? trail_.bundles_from(place.vertex, trail_.max_hops - place.hops - 1) : Span{};
   }
 
   KOKKOS_FUNCTION void leave(Index depth) {
@@ -160,8 +160,8 @@ class EnumeratingWalker {
     if (choices.is_zero()) return true;
     steps += depth / 4;
     const auto hop = [&](Index i) {
-      const LocalArc local = trail_.arcs[i < depth ? at(i + 1).arrival : arc];
-      return Hop{trail_.vertices[local.tail].vertex, local.event};
+      return Hop{trail_.vertices[at(i).vertex].vertex,
+                 trail_.arcs[i < depth ? at(i + 1).arrival : arc].event};
     };
     if (task_.wants_records()) return outlet_.record(task_, *problem_, depth + 1, hop, chunk_);
     if (Ordered && task_.credits.is_by_row()) {

@@ -80,18 +80,31 @@ struct Outlet {
     const Index length = task.start_hops + hops;
     Index* words = chunks.claim(Cycle::size_for(length, task.is_timed()), own_chunk);
     if (words == nullptr) return false;
-    const auto hop_at = [&](Index i) {
-      return i < task.start_hops ? Hop{problem.vertices()[local_root].vertex, problem.start}
-                                 : hop(i - task.start_hops);
-    };
-    Index first = 0;
-    for (Index i = 1; i < length && !task.is_timed(); ++i)
-      first = hop_at(i).tail < hop_at(first).tail ? i : first;
     const auto record = CycleRecord<Index>::begin(words, length);
-    for (Index i = 0; i < length; ++i) {
-      record.set_vertex(i < first ? i - first + length : i - first, hop_at(i).tail);
-      if (task.is_timed()) record.set_event(i, hop_at(i).event);
+    if (task.is_timed()) {
+      const Index first = task.start_hops;
+      if (first > 0) {
+        record.set_vertex(0, problem.vertices()[local_root].vertex);
+        record.set_event(0, problem.start);
+      }
+      for (Index i = 0; i < hops; ++i) {
+        record.set_vertex(first + i, hop(i).tail);
+        record.set_event(first + i, hop(i).event);
+      }
+      return true;
     }
+    // The lowest vertex comes first. Where the start is an edge, the root follows the path.
+    const Vertex root = problem.vertices()[local_root].vertex;
+    Vertex lowest = root;
+    Index first = hops < length ? hops : 0;
+    for (Index i = 0; i < hops; ++i) {
+      const Vertex tail = hop(i).tail;
+      first = tail < lowest ? i : first;
+      lowest = Kokkos::min(tail, lowest);
+    }
+    if (hops < length) record.set_vertex(hops - first, root);
+    for (Index i = 0; i < hops; ++i)
+      record.set_vertex(i - first + (i < first ? length : 0), hop(i).tail);
     return true;
   }
 
