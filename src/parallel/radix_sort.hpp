@@ -100,6 +100,7 @@ void radix_sort(const ExecutionSpace& exec, ArrayOn<ExecutionSpace, Record>& rec
 
   for (int shift = 0; shift < key_bits; shift += digit_bits) {
     const Pass pass{records, spare, runs, key, chunks, digits, shift};
+    check_for_interruption();
     Kokkos::parallel_for("cycle_enum::radix_sort::count",
                          Kokkos::RangePolicy<ExecutionSpace, typename Pass::Count>(exec, 0, chunks),
                          pass);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cycle_enum/system/huge_pages.hpp>
+#include <cycle_enum/system/interruption.hpp>
 #include <cycle_enum/workspace.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -26,6 +27,7 @@ template <class T, class ExecutionSpace>
 ArrayOn<ExecutionSpace, T> uninitialized_array(const ExecutionSpace& exec, const std::string& label,
                                                std::size_t size) {
   using Array = ArrayOn<ExecutionSpace, T>;
+  check_for_interruption();
   const auto array = Workspace::Use::array<Array>(label, size, [&] {
     Array fresh;
     try {
