@@ -32,7 +32,9 @@ bool list_all(const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
         !list_loops(to_host(exec, graph.loops()), band, graph.event_count(), uploading(exec, take)))
       return false;
     const std::optional<Query> rest = without_loops(band);
-    return !rest || blocks.list(*rest, query.undirected ? one_way_round(exec, take) : take);
+    if (!rest || !query.undirected) return !rest || blocks.list(*rest, take);
+    if (query.limit == no_limit) return blocks.list(*rest, one_way_round(exec, take));
+    return blocks.list(*rest, downloading(exec, evenly_one_way_round(uploading(exec, take))));
   };
   if (query.limit == no_limit && !query.sorted) return list_in_any_order(query, consume);
   const auto list = [&](const Query& band, const HostConsumer& take) {

@@ -4,6 +4,7 @@
 #include <cycle_enum/parallel/buffer.hpp>
 #include <cycle_enum/parallel/compact.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/parallel/words.hpp>
 
 namespace cycle_enum::detail {
 namespace undirected {
@@ -76,6 +77,25 @@ ConsumerOn<Exec> one_way_round(const Exec& exec, const ConsumerOn<Exec>& consume
         batch, memory.reserve(exec, std::bit_ceil(batch.positions.size()))};
     const Index count = compact(exec, batch.positions.size(), keep, keep);
     return count == 0 || consume({ArrayOn<Exec, const Index>(keep.kept, count), batch.words});
+  };
+}
+
+HostConsumer evenly_one_way_round(const HostConsumer& consume) {
+  return [&consume](HostCycles cycles) {
+    Batcher batcher(consume);
+    std::vector<Index> record;
+    for (const Index position : cycles.positions) {
+      const Cycle cycle(&cycles.words[position]);
+      Word hash = 0;
+      for (int hop = 0; hop < cycle.length(); ++hop)
+        hash += (Word(cycle.vertex(hop)) + 1) * (Word(cycle.next_vertex(hop)) + 1);
+      if (cycle.is_first_way_round() != (scramble(hash) % 2 == 0)) continue;
+      const auto words = cycles.words.subspan(position, Cycle::size_for(cycle.length(), false));
+      record.assign(words.begin(), words.end());
+      if (!cycle.is_first_way_round()) std::reverse(record.end() - (cycle.length() - 1), record.end());
+      if (!batcher.add(record)) return false;
+    }
+    return batcher.flush();
   };
 }
 
