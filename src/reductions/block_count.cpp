@@ -69,7 +69,10 @@ class BlockCount {
     for (const Skeleton& block : split_.blocks) {
       junctions += block.junctions.size();
       largest = std::max(largest, block.junctions.size());
-      if (!block.is_ring() && !opens_contest(block)) rest_.push_back(&block);
+    }
+    for (const Skeleton& block : split_.blocks) {
+      if (!block.is_ring() && !opens_contest(block, block.junction_count() / double(junctions)))
+        rest_.push_back(&block);
     }
     const bool is_shrunk =
         query_.max_length >= threshold::long_bound &&
@@ -78,11 +81,11 @@ class BlockCount {
                          is_shrunk || query_.shard.count > 1;
   }
 
-  bool opens_contest(const Skeleton& block) {
+  bool opens_contest(const Skeleton& block, double share) {
     if (!may_sweep() || !relay_.goes_on()) return false;
     const SweepGoal goal{std::max(query_.min_length, 3), query_.max_length,
                          split_.marked_links(block)};
-    const ContestTerms terms{credit_.has_value(), query_.solver == Solver::sweep};
+    const ContestTerms terms{credit_.has_value(), query_.solver == Solver::sweep, share};
     if (contests_
             .emplace_back(exec_, block, goal, terms,
                           [&](double /*done*/) { return relay_.goes_on(); })

@@ -2,11 +2,13 @@
 
 #include <cycle_enum/kernels/sweep/effort.hpp>
 #include <cycle_enum/kernels/sweep/overflow.hpp>
+#include <cycle_enum/parallel/bit_set.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/reductions/paths.hpp>
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>
 
+#include <bit>
 #include <cmath>
 
 namespace cycle_enum::detail {
@@ -17,11 +19,16 @@ Contest<Exec>::Contest(const Exec& exec, const Skeleton& its_block, SweepGoal go
     : block(its_block), exec_(exec), terms_(terms), goal_(std::move(goal)), meter_{hook} {
   using Its = SweepPace<Exec>;
   const Vertex vertices = searched_vertices(block, goal_.max_length);
+  const int widths =
+      goal_.max_length < threshold::long_bound
+          ? 0
+          : int(std::bit_width(unsigned(std::min(vertices, widest_set) / word_bits))) + 1;
+  const double deep_hop = Its::deep_hop + terms.share_of_launches * widths * Its::merged_level;
   const auto effort_of_search = [&](double hops) {
     const double work = hops * Its::guessed_hop + vertices * Its::guessed_start;
     return (terms.needs_shares ? threshold::searches_for_table : 1) * work /
                resident_threads(exec) +
-           Its::deep_hop * std::min(vertices, goal_.max_length);
+           deep_hop * std::min(vertices, goal_.max_length);
   };
   const double steps = (terms.needs_shares ? threshold::sweeps_for_table : 1) * block.link_count() /
                        SweepStep::most_crossings;

@@ -18,6 +18,8 @@ struct ContestTerms {
   bool needs_shares;
   /// The engine runs only if the sweep cannot.
   bool is_sweep_forced;
+  /// The block's share of the launches that the engine needs for all blocks side by side.
+  double share_of_launches;
 };
 
 template <class Exec>

@@ -92,7 +92,8 @@ HostConsumer evenly_one_way_round(const HostConsumer& consume) {
       if (cycle.is_first_way_round() != (scramble(hash) % 2 == 0)) continue;
       const auto words = cycles.words.subspan(position, Cycle::size_for(cycle.length(), false));
       record.assign(words.begin(), words.end());
-      if (!cycle.is_first_way_round()) std::reverse(record.end() - (cycle.length() - 1), record.end());
+      if (!cycle.is_first_way_round())
+        std::reverse(record.end() - (cycle.length() - 1), record.end());
       if (!batcher.add(record)) return false;
     }
     return batcher.flush();

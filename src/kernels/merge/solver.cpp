@@ -81,7 +81,9 @@ std::uint64_t Merge<Exec>::solve_as(const Run<Exec>& run, const Bins<Exec>& bins
     expansion_.base += size.children;
     // Without time order each state is searched for dead ends, a row of its set for each vertex.
     const int passes = run.task.is_ordered() ? 1 : words * words;
-    run.meter.spend_on_all(exec, size.children, passes * Pace<Exec>::merged_state);
+    // However few they are, a level lasts as long as one thread needs for a state.
+    const Index least = resident_threads(exec) / threshold::states_per_lone_state;
+    run.meter.spend_on_all(exec, std::max(size.children, least), passes * Pace<Exec>::merged_state);
     parents.expanded = {parents.waiting.begin, parents.waiting.begin + size.parents};
     parents.waiting.begin = parents.expanded.end;
     if (parents.waiting.size() == 0 && !is_traced) {
@@ -144,7 +146,7 @@ Expansion::Size Merge<Exec>::next_expansion(const Run<Exec>& run, Carved<StateSl
   // Levels that are traced are wider, and all stay in memory.
   const Index usual =
       table_size(run.exec, run.settings) / (run.task.detail == Detail::credits ? 4 : 1) + 1;
-  if (capacity() == 0) provide_for(std::min<std::int64_t>(2L * usual, 4096L * run.problems.count));
+  if (capacity() == 0) provide_for(std::min<std::int64_t>(2L * usual, 256L * run.problems.count));
 
   auto count = static_cast<Index>(waiting.size());
   if (count > usual + usual / 2) {

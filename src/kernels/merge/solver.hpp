@@ -53,19 +53,20 @@ class Merge {
   std::uint64_t solve(const Run<Exec>& run);
 
  private:
-  /// Closing reads its last two hops from tables, but takes no arcs with lengths.
   template <class Shape>
-  static KOKKOS_FUNCTION Index searched_hops(Shape& shape) {
-    return Shape::has_lengths ? shape.depth() : shape.depth() - 2;
+  static KOKKOS_FUNCTION bool may_close(Shape& shape) {
+    return !Shape::has_lengths && shape.depth() <= threshold::most_closing_hops;
   }
 
   /// Whether the bound cuts the paths so short that a survey would cost more than it can gain.
   template <class Shape>
   static KOKKOS_FUNCTION bool is_too_shallow(Shape& shape) {
-    const Index hops = searched_hops(shape) + 2;
+    const Index hops = shape.depth();
     const bool is_wide = hops <= threshold::most_closing_hops &&
                          shape.vertices > threshold::wide_vertices_per_hop * hops;
-    return hops <= threshold::short_hops ||
+    const bool is_tiny =
+        shape.vertices <= threshold::tiny_vertices || shape.paths() < threshold::tiny_paths;
+    return (may_close(shape) && (hops <= threshold::short_hops || is_tiny)) ||
            (is_wide && (shape.vertices > 2 * widest_set || shape.paths() < threshold::few_paths));
   }
 
@@ -73,13 +74,14 @@ class Merge {
   /// another order, or if they can never return to those that they took.
   template <class Shape>
   static KOKKOS_FUNCTION float paths_per_state(Shape& shape) {
-    const Index hops = searched_hops(shape);
     if (shape.paths() > threshold::hopeless_paths) return threshold::paths_sure_to_merge;
-    return paths_per_set(shape, hops) / shape.lengths_of_a_set();
+    return paths_per_set(shape) / shape.lengths_of_a_set();
   }
 
   template <class Shape>
-  static KOKKOS_FUNCTION float paths_per_set(Shape& shape, Index hops) {
+  static KOKKOS_FUNCTION float paths_per_set(Shape& shape) {
+    // Closing reads its last three hops from tables, and a state tells the last hop.
+    const Index hops = shape.depth() - (may_close(shape) ? 3 : 1);
     if (shape.bits() / 2 < hops) return threshold::paths_sure_to_merge;
     const float orders = shape.orders_of_a_set(hops);
     const bool forgets = orders <= threshold::merged_path &&

@@ -20,20 +20,14 @@ struct StepCredits {
   Carved<Span> closers;
 
   KOKKOS_FUNCTION StepCredits(Carver& carver, const Problem& problem, const Task& task)
-      : cycles(carver, unrolled(problem), task),
-        arrivals(carver, unrolled(problem), task),
+      : cycles(carver, problem, task),
+        arrivals(carver, problem, task),
         closers(carver.take<Span>(task.detail == Detail::credits ? problem.arc_count : 0)) {}
 
   template <class Team>
   KOKKOS_FUNCTION void clear(const Team& team) const {
     cycles.clear(team);
     arrivals.clear(team);
-  }
-
- private:
-  /// ArcCredits tells the longest path by the number of vertices.
-  static KOKKOS_FUNCTION Problem unrolled(const Problem& problem) {
-    return {problem.start, problem.most_hops() + 1, problem.arc_count};
   }
 };
 

@@ -23,6 +23,9 @@ struct SweepPace {
   static constexpr double guessed_hop = by_machine<Exec>(6e-9, 4e-6);
   static constexpr double guessed_start = by_machine<Exec>(3e-6, 1e-3);
   static constexpr double deep_hop = by_machine<Exec>(0.3e-6, 5e-6);
+  /// Likewise where the bound is too long for closing, for each width of set that merging launches
+  /// a level for. Case: zoo-kdl to length 36.
+  static constexpr double merged_level = by_machine<Exec>(0.0, 200e-6);
 };
 
 }  // namespace cycle_enum::detail

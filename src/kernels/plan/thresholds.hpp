@@ -21,11 +21,16 @@ inline constexpr Index most_merged_hops = 4096;
 /// to length 11.
 inline constexpr float enumerated_path = 3;
 /// A state is hashed, and searched for dead ends. Case: random graphs under a bound of 8 to 20,
-/// whose paths never merge, and which close up to 50 times faster.
-inline constexpr float merged_path = 100;
+/// whose paths never merge, and which close up to 50 times faster, and complete-16, which closes faster
+/// to length 8 and merges faster to 9.
+inline constexpr float merged_path = 200;
 /// The paths that share a state where merging is sure to pay. Cases: grids, complete graphs and
 /// layers.
 inline constexpr float paths_sure_to_merge = 1e4F;
+
+/// A GPU's thread is so many times quicker with a state while the others are idle. Case: zoo-kdl to
+/// length 36.
+inline constexpr int states_per_lone_state = 8;
 
 // When it is worth looking whether they merge.
 
@@ -35,6 +40,10 @@ inline constexpr Index short_hops = 7;
 /// few paths is over before it has been surveyed. Case: gnutella31-k12.
 inline constexpr Index wide_vertices_per_hop = 12;
 inline constexpr float few_paths = 0x1p20F;
+/// Where closing is able, a union of so few vertices or paths is not worth a second solver. Case:
+/// a torus of 6 x 6 to length 10.
+inline constexpr Index tiny_vertices = 8;
+inline constexpr float tiny_paths = 0x1p12F;
 /// Only merging can get through so many. Case: 19 layers of 4 vertices.
 inline constexpr float hopeless_paths = 0x1p44F;
 /// A union is nearly acyclic if at most this share of its vertices can be entered again. Case: 9

@@ -15,7 +15,7 @@ struct ArcCredits {
   ArcCredits() = default;
   KOKKOS_FUNCTION ArcCredits(Carver& carver, const Problem& problem, const Task& task)
       : width(task.detail == Detail::credits
-                  ? task.credits.columns.shorter_than(task.start_hops + problem.vertex_count)
+                  ? task.credits.columns.shorter_than(task.start_hops + problem.most_hops() + 1)
                   : 0),
         cells(carver.take<Count>(std::size_t(problem.arc_count) * width)) {}
 

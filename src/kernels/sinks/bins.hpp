@@ -7,11 +7,14 @@
 
 namespace cycle_enum::detail {
 
-/// Short cycles, which are nearly all, go to one of many stripes so that teams do not collide.
+/// All but very long cycles go to one of many stripes so that teams do not collide.
 template <class Exec>
 struct Bins {
-  static constexpr Index striped_hops = 64;
+  /// A stripe fills whole cache lines, and stays in a CPU's cache.
+  static constexpr Index fewest_striped_hops = 64;
+  static constexpr Index most_striped_hops = 4096;
 
+  Index striped_hops = 0;
   Carved<Tally> totals;
   Carved<Tally> stripes;
   /// A power of two.
@@ -19,7 +22,9 @@ struct Bins {
 
   Bins() = default;
   KOKKOS_FUNCTION Bins(Carver& carver, int count, Index most_hops)
-      : totals(carver.take<Tally>(Kokkos::max(most_hops + 1, +striped_hops))),
+      : striped_hops(Kokkos::min((most_hops / fewest_striped_hops + 1) * fewest_striped_hops,
+                                 +most_striped_hops)),
+        totals(carver.take<Tally>(Kokkos::max(most_hops + 1, striped_hops))),
         stripes(carver.take<Tally>(std::size_t(count) * striped_hops)),
         stripe_count(count) {}
 
@@ -40,7 +45,7 @@ struct Bins {
   }
 
  private:
-  static KOKKOS_FUNCTION bool is_own(Index hops) {
+  [[nodiscard]] KOKKOS_FUNCTION bool is_own(Index hops) const {
     return runs_on_host<Exec> && (hops < striped_hops);
   }
   [[nodiscard]] KOKKOS_FUNCTION Tally& bin(int team, Index hops) const {
@@ -55,7 +60,7 @@ struct FoldStripes {
 
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
     if (bins.stripes[i].is_zero()) return;
-    atomic_add(bins.totals[i % Bins<Exec>::striped_hops], bins.stripes[i]);
+    atomic_add(bins.totals[i % bins.striped_hops], bins.stripes[i]);
   }
 };
 

@@ -304,32 +304,34 @@ struct Gather {
     const auto lane = static_cast<Index>(thread & (lanes - 1));
     const auto first = static_cast<Index>(thread >> bits) * RunLength;
 
-    // The lists of a run are walked side by side, so that their cache misses overlap.
+    // The lists of a run are walked side by side, so that their cache misses overlap. They take
+    // turns in a ring.
     Cursor cursors[RunLength];
-    Index count = Kokkos::min(+RunLength, state_count - first);
-    for (Index i = 0; i < count; ++i) cursors[i] = {first + i, hosts[first + i]};
+    const Index count = Kokkos::min(+RunLength, state_count - first);
+    for (Index i = 0; i < count; ++i) {
+      cursors[i] = {first + i, hosts[first + i]};
+      prefetch(arrivals + cursors[i].arrival);
+    }
     const State& last = states[first + count - 1];
     const std::int64_t end = last.first + last.size(period);
     for (std::int64_t i = states[first].first + lane; i < end; i += lanes) to[i] = {};
     Word top_words = 0;
-    while (count > 0) {
-      Index left = 0;
-      for (Index i = 0; i < count; ++i) {
-        if (i + lookahead < count) prefetch_terms(arrivals[cursors[i + lookahead].arrival].state);
-        const Arrival& arrival = arrivals[cursors[i].arrival];
-        const Cursor next{cursors[i].state, arrival.next};
-        prefetch(arrivals + Kokkos::max(next.arrival, 0));
-        top_words |= add_part(states[next.state], arrival.state, lane, lanes);
-        cursors[left] = next;
-        left += Index{next.arrival != no_arrival};
-      }
-      count = left;
+    for (unsigned front = 0, fetched = 0, back = count; front < back; ++front) {
+      for (; RunLength > 1 && fetched < Kokkos::min(front + lookahead, back); ++fetched)
+        prefetch_terms(arrivals[cursors[fetched % RunLength].arrival].state);
+      const Cursor cursor = cursors[front % RunLength];
+      const Arrival& arrival = arrivals[cursor.arrival];
+      cursors[back % RunLength] = {cursor.state, arrival.next};
+      back += unsigned{arrival.next != no_arrival};
+      prefetch(arrivals + Kokkos::max(arrival.next, 0));
+      prefetch(&arrivals[Kokkos::max(arrival.next, 0)].next);
+      top_words |= add_part(states[cursor.state], arrival.state, lane, lanes);
     }
     if (top_words >> (word_bits - 1) != 0) poke(summary->is_too_narrow, 1);
   }
 
  private:
-  static constexpr Index lookahead = 4;
+  static constexpr unsigned lookahead = 8;
 
   struct Cursor {
     Index state;
@@ -338,7 +340,8 @@ struct Gather {
 
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_terms(const State& part) const {
     constexpr int line = 64 / sizeof(From);
-    for (int i = 0; i < int(sizeof(From)) / 2; ++i) prefetch(from + part.first + i * line);
+    for (Index i = 0, size = part.size(period); i < size + line - 1; i += line)
+      prefetch(from + part.first + i);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Word add_part(const State& state, const State& part, Index lane,

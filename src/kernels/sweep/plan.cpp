@@ -52,6 +52,23 @@ std::vector<int> weigh(const Skeleton& block, std::span<const Index> order) {
   return weights;
 }
 
+/// The factor by which each link may raise the states, however wide the frontier is. A cycle takes
+/// at most two links of a junction, so each further one adds fewer choices.
+std::vector<double> growths_of(const Skeleton& block, std::span<const Index> order,
+                               bool is_directed) {
+  const auto choices = [&](double links) {
+    return 1 + (is_directed ? 2 : 1) * links * (links + 1) / 2;
+  };
+  std::vector<Index> behind(block.junctions.size());
+  std::vector<double> growths;
+  for (const Index link : order) {
+    const auto [one, other] = block.links[link].ends;
+    const Index most = std::max(++behind[one], ++behind[other]);
+    growths.push_back(choices(most) / choices(most - 1));
+  }
+  return growths;
+}
+
 /// An order and its reverse have the same frontiers. States have more lengths the later they come,
 /// so the wide part is best met early.
 bool is_better_reversed(std::span<const int> weights) {
@@ -184,17 +201,19 @@ SweepPlan::SweepPlan(const Skeleton& block, std::span<const Index> order, const 
     return 1 + std::min<double>(hops, max_length) / 2 / period;
   };
   const bool is_bounded = max_length < block.vertex_count();
+  const std::vector<double> growths = growths_of(block, links, is_directed);
+  double most_states = 1;
   double behind = 0;
   double ahead = 0;
   for (const Index link : links) ahead += block.links[link].length;
   for (std::size_t next = 0; next < crossings.size();) {
     const SweepStep& step = steps.emplace_back(
         first_step(block, std::span(crossings).subspan(next), std::span(weights).subspan(next)));
-    next += step.size;
+    for (int i = 0; i < step.size; ++i, ++next)
+      most_states = std::min(most_states * growths[next], states_of(weights[next]));
     behind += step.hops[step.choices - 1];
     ahead -= step.hops[step.choices - 1];
-    const double states =
-        1 / (1 / states_of(weights[next - 1]) + (is_bounded ? 1 / goal.likely_states : 0));
+    const double states = 1 / (1 / most_states + (is_bounded ? 1 / goal.likely_states : 0));
     sizes.push_back({states, states * terms_for(behind)});
     products += sizes.back().terms * terms_for(ahead);
   }
