@@ -344,7 +344,11 @@ TYPED_TEST(Sweeping, EverySolverAndShardTakesAChainInOneStep) {
       };
       const std::vector<Listed> cycles = listed_on<TypeParam>(rows, any_way());
       whole.insert(whole.end(), cycles.begin(), cycles.end());
-      ASSERT_EQ(count_on<TypeParam>(rows, any_way()), histogram_of(cycles));
+      for (const Solver solver : {Solver::merge, Solver::enumerate}) {
+        Query forced = any_way();
+        forced.solver = solver;
+        ASSERT_EQ(count_on<TypeParam>(rows, forced), histogram_of(cycles));
+      }
       const Credit credit = random.pick({Credit::vertex, Credit::edge});
       ASSERT_EQ(table_on<TypeParam>(rows, credit, any_way()).cells,
                 cells_of(cycles, rows, credit, is_undirected));
@@ -375,6 +379,24 @@ TYPED_TEST(Sweeping, TheWorkOfASolverDoesNotGrowWithTheChains) {
         EXPECT_EQ(count_on<TypeParam>(rows, query), expected);
       }
       EXPECT_LT(*works.rbegin(), *works.begin() * 3 / 2);
+    }
+  }
+}
+
+TYPED_TEST(Sweeping, AgreesWithTheOtherSolversOnAGridOfChains) {
+  for (int seed = 0; seed < 4; ++seed) {
+    Random random(seed);
+    const Rows streets = rectangle(10, 10);
+    Rows rows{streets.vertex_count};
+    for (const Event& street : streets.events) {
+      if (street.source < street.target)
+        add_chain(rows, street.source, street.target, random.between(1, 7), !random.one_in(8));
+    }
+    Query query{.max_length = random.between(40, 50), .solver = Solver::sweep};
+    const CreditTable swept = table_on<TypeParam>(rows, Credit::edge, query);
+    for (const Solver solver : {Solver::merge, Solver::enumerate}) {
+      query.solver = solver;
+      EXPECT_EQ(table_on<TypeParam>(rows, Credit::edge, query).cells, swept.cells) << seed;
     }
   }
 }

@@ -82,7 +82,8 @@ class PathStates {
   [[nodiscard]] KOKKOS_FUNCTION Successor<Words> next_by_length(StatePlace place, const Set& set,
                                                                 Index tip, Index depth) const {
     const Index hops = place.guard() + hops_between(place.at(), tip);
-    if (tables_.hops_to_root[tip] > task_.max_hops - hops) return {};
+    // Without a bound the problem may be reversed, and the table is then of the other end.
+    if (bounded_ && tables_.hops_to_root[tip] > task_.max_hops - hops) return {};
     Successor<Words> state = arrive(tip, hops, set - Set::of(tip), out(place.at()), in(tip));
     // To go back along the same chain makes no cycle.
     if (depth == 1 || !tables_.closers->has(tip)) return state;

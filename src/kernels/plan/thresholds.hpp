@@ -21,8 +21,8 @@ inline constexpr Index most_merged_hops = 4096;
 /// to length 11.
 inline constexpr float enumerated_path = 3;
 /// A state is hashed, and searched for dead ends. Case: random graphs under a bound of 8 to 20,
-/// whose paths never merge, and which close up to 50 times faster, and complete-16, which closes faster
-/// to length 8 and merges faster to 9.
+/// whose paths never merge, and which close up to 50 times faster, and complete-16, which closes
+/// faster to length 8 and merges faster to 9.
 inline constexpr float merged_path = 200;
 /// The paths that share a state where merging is sure to pay. Cases: grids, complete graphs and
 /// layers.
