@@ -24,11 +24,13 @@ struct Shares {
 
 TYPED_TEST(Sums, AgreeWithTheReferenceUnderEveryFlag) {
   const TypeParam exec;
-  for (int seed = 0; seed < 60; ++seed) {
+  for (int seed = 0; seed < 100; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    const Rows rows = random_graph(random, random.between(4, 12), random.between(100, 300),
-                                   random.pick({2, 12, 100, 10000}));
+    Rows rows = random_graph(random, random.between(4, 12), random.between(100, 300),
+                             random.pick({2, 12, 100, 10000}));
+    const int amounts = random.pick({2, 8, 1000});
+    for (Event& event : rows.events) event.amount = random.between(0, amounts);
     const Time span = std::ranges::max(rows.events, {}, &Event::time).time -
                       std::ranges::min(rows.events, {}, &Event::time).time;
     Query query{.mode = Mode::temporal,
@@ -36,6 +38,8 @@ TYPED_TEST(Sums, AgreeWithTheReferenceUnderEveryFlag) {
                 .min_length = random.between(2, 3),
                 .max_length = std::min(3 + seed % 5, 6)};
     if (random.one_in(2)) query.max_gap = query.window / random.between(2, 4);
+    constexpr Ratio ratios[] = {{0.5, 1}, {1, 1}, {0.5, 2}, {0, 1.25}, {0.1, 10}, {1.1, 1e300}};
+    if (random.one_in(2)) query.amount_ratio = random.pick(ratios);
     if (random.one_in(4)) query.ties = Ties::row_order;
     if (random.one_in(4)) query.through = {1};
     const Credit credit = all_credits[seed % 4];

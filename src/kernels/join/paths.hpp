@@ -120,7 +120,9 @@ class PathJoin {
         threshold::reached_per_mean_degree * std::int64_t{window} / rule_.vertex_count;
     const Index fewer = Kokkos::min(ahead_.volume, behind_.volume);
     const Index more = Kokkos::max(ahead_.volume, behind_.volume);
-    if (task_.max_hops > 2) second_level_ = fewer * Kokkos::min<std::int64_t>(more, degree);
+    // How much a ratio prunes shows only once the first level is read.
+    if (task_.max_hops > 2 && !follow_.has_ratio())
+      second_level_ = fewer * Kokkos::min<std::int64_t>(more, degree);
   }
 
   /// Unless each reply needs a look of its own.

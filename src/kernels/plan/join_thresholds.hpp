@@ -54,4 +54,9 @@ inline constexpr Index most_paths_to_root = 1 << 18;
 inline constexpr Index most_paths_of_level = 1 << 15;
 inline constexpr Index most_rooted_steps = 1 << 21;
 
+// Running sums.
+
+/// Keeping them by amount takes so many times as long. Case: flights-2h-k5 with a ratio.
+inline constexpr double summed_event_under_ratio = 3;
+
 }  // namespace cycle_enum::detail::threshold

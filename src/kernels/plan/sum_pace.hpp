@@ -1,6 +1,7 @@
 // What running sums cost, for those who choose between them and the other ways.
 #pragma once
 
+#include <cycle_enum/kernels/plan/join_thresholds.hpp>
 #include <cycle_enum/kernels/plan/sizes.hpp>
 #include <cycle_enum/kernels/plan/thresholds.hpp>
 #include <cycle_enum/kernels/task.hpp>
@@ -22,7 +23,8 @@ struct BusyStarts {
 /// The unit is a step of a join.
 class SumPace {
  public:
-  static constexpr Index most_hops = 5;
+  /// The most that a pass can make simple.
+  static constexpr Index hops_with_triangles = 5;
 
   /// Of a pass. One of fewer would save little.
   static Index hops(const Task& task, Vertex vertices) {
@@ -32,10 +34,11 @@ class SumPace {
   template <class Exec>
   SumPace(const Exec& /*exec*/, const Task& task, Vertex vertices)
       : vertices_(vertices),
-        is_able_(task.may_skip_cycles() && !task.follow.has_ratio() &&
-                 hops(task, vertices) <= most_hops && task.solver != Solver::closing) {
+        is_able_(task.may_skip_cycles() && hops(task, vertices) <= hops_with_triangles &&
+                 task.solver != Solver::closing) {
     if (!is_able_) return;
     effort_ = Pace<Exec>::summed_event * threshold::summed_event_by_hops[hops(task, vertices)];
+    if (task.follow.has_ratio()) effort_ *= threshold::summed_event_under_ratio;
     if (task.solver != Solver::running_sums) per_event_ = float(effort_ / Pace<Exec>::joined_arc);
   }
 

@@ -4,6 +4,7 @@
 #include <cycle_enum/kernels/plan/sum_pace.hpp>
 #include <cycle_enum/kernels/sinks/bins.hpp>
 #include <cycle_enum/kernels/sums/pass.hpp>
+#include <cycle_enum/kernels/sums/ranking.hpp>
 #include <cycle_enum/kernels/task.hpp>
 
 namespace cycle_enum::detail {
@@ -30,9 +31,12 @@ struct SumRoom {
   StretchSizes graph;
   Index hops;
   bool has_gap;
+  bool has_ratio;
   bool credits;
 
-  [[nodiscard]] KOKKOS_FUNCTION PassRows rows() const { return {sizes, hops, has_gap, credits}; }
+  [[nodiscard]] KOKKOS_FUNCTION PassRows rows() const {
+    return {sizes, hops, has_gap, has_ratio, credits};
+  }
 };
 
 template <class Row>
@@ -41,11 +45,15 @@ struct SumSpace {
   /// For each event of the stretch and each length, the cycles that the table has yet to hear of.
   Carved<Count> credits;
   StretchSpace stretch;
+  /// By direction.
+  Kokkos::Array<RankSpace, 2> ranks;
 
   KOKKOS_FUNCTION SumSpace(Carver& carver, const SumRoom& room, int team_size)
       : rows(carver.take<Row>(room.rows().total * team_size)),
         credits(carver.take<Count>(room.credits ? std::size_t(room.events) * room.hops : 0)),
-        stretch(carver, room.events, room.graph, room.sizes) {}
+        stretch(carver, room.events, room.graph, room.sizes),
+        ranks{RankSpace(carver, room.has_ratio ? room.events : 0),
+              RankSpace(carver, room.has_ratio && room.credits ? room.events : 0)} {}
 };
 
 /// What SumPaths needs, whatever its numbers.
@@ -68,9 +76,9 @@ struct SumJob {
   std::size_t bytes_each = 0;
 };
 
-template <class Exec, class Number, int Hops>
+template <class Exec, class Number, int Hops, bool HasRatio>
 struct SumPaths : SumJob<Exec> {
-  using OnePass = Pass<Team<Exec>, Number, Hops>;
+  using OnePass = Pass<Team<Exec>, Number, Hops, HasRatio>;
   using Space = SumSpace<typename OnePass::Row>;
 
   KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
@@ -123,9 +131,12 @@ struct SumPaths : SumJob<Exec> {
                                                    Span some, Span events) const {
     const SumRoom& room = this->room;
     const Stretch<Team<Exec>> stretch(team, this->rule, space.stretch, room.graph, events);
-    if (Hops == PassRows::hops_with_triangles && stretch.sizes().fit(room.sizes))
+    if (Hops == SumPace::hops_with_triangles && stretch.sizes().fit(room.sizes))
       stretch.find_triangles();
+    const Places places{sizes_of_places(team, space, stretch), space.ranks.data()};
     StretchSizes wanted = stretch.sizes();
+    wanted.vertices = Kokkos::max(wanted.vertices, places.sizes.vertices);
+    wanted.edges = Kokkos::max(wanted.edges, places.sizes.edges);
     if (room.has_gap || room.credits) wanted.history = events.size();
     if (!wanted.fit(room.sizes)) return leave(team, some.begin, wanted, false), 0;
 
@@ -136,7 +147,7 @@ struct SumPaths : SumJob<Exec> {
     for (Index first = some.begin; first < some.end;) {
       const auto [taken, span] = overlapping({first, Kokkos::min(first + lanes, some.end)});
       first = taken.end;
-      if (span.size() > 0) pass(team, space, stretch, taken, span);
+      if (span.size() > 0) pass(team, space, stretch, places, taken, span);
       events_read += span.size();
     }
     team.for_each(cells, [&](Index i) {
@@ -148,11 +159,29 @@ struct SumPaths : SumJob<Exec> {
     return events_read;
   }
 
+  /// Ranks the events, if there is a ratio.
+  [[nodiscard]] KOKKOS_FUNCTION StretchSizes
+  sizes_of_places([[maybe_unused]] const Team<Exec>& team, [[maybe_unused]] const Space& space,
+                  const Stretch<Team<Exec>>& stretch) const {
+    if constexpr (HasRatio) {
+      const FollowRule& follow = this->task.follow;
+      const StretchSizes ahead =
+          Ranking<Team<Exec>, forward>(team, follow, stretch, space.ranks[forward]).run();
+      if (!this->room.credits || !this->task.credits.takes(false)) return ahead;
+      const StretchSizes behind =
+          Ranking<Team<Exec>, backward>(team, follow, stretch, space.ranks[backward]).run();
+      return {Kokkos::max(ahead.vertices, behind.vertices), Kokkos::max(ahead.edges, behind.edges)};
+    } else {
+      return stretch.sizes();
+    }
+  }
+
   KOKKOS_FUNCTION void pass(const Team<Exec>& team, const Space& space,
-                            const Stretch<Team<Exec>>& stretch, Span some, Span events) const {
+                            const Stretch<Team<Exec>>& stretch, const Places& places, Span some,
+                            Span events) const {
     const Task& task = this->task;
     const Carved<Bunch> bunches = this->bunches.first(some.end).from(some.begin);
-    OnePass pass(team, task.follow, stretch, bunches, events, space.rows, this->room.rows(),
+    OnePass pass(team, task.follow, stretch, places, bunches, events, space.rows, this->room.rows(),
                  this->room.credits);
     typename OnePass::Paths cycles;
     if (!pass.count(cycles)) return leave(team, some.begin, {}, true);

@@ -11,18 +11,21 @@
 //     third sum of u -> v, for each triangle that it lies on.
 //
 // A pass backward from the root is the mirror image. The cycles through an event are the paths that
-// end with it times those that begin with it.
+// end with it times those that begin with it. Under a ratio, each sum is kept by amount
+// (places.hpp).
 #pragma once
 
+#include <cycle_enum/kernels/plan/sum_pace.hpp>
 #include <cycle_enum/kernels/starts/bunches.hpp>
-#include <cycle_enum/kernels/sums/stretch.hpp>
+#include <cycle_enum/kernels/sums/places.hpp>
 #include <cycle_enum/parallel/lanes.hpp>
 
 namespace cycle_enum::detail {
 
 /// What a pass keeps, in rows. A row has a number for each lane.
 struct PassRows {
-  /// For each vertex, the paths that have arrived there, by hops.
+  /// For each vertex, the paths that have arrived there, by hops. Under a ratio, what a lane has at
+  /// its head depends on the amount too, and takes one more.
   Index vertices;
   /// For each edge, those of two hops and, with triangles, of three hops and those that it closes
   /// a triangle on.
@@ -33,18 +36,21 @@ struct PassRows {
   /// The others hold only if this fits an Index.
   std::int64_t total;
 
-  static constexpr Index hops_with_triangles = 5;
+  static constexpr KOKKOS_FUNCTION Index per_vertex(Index hops, bool has_ratio) {
+    return has_ratio ? hops : hops - 1;
+  }
   static constexpr KOKKOS_FUNCTION Index per_edge(Index hops) {
-    return hops == hops_with_triangles ? 3 : hops == 4 ? 1 : 0;
+    return hops == SumPace::hops_with_triangles ? 3 : hops == 4 ? 1 : 0;
   }
 
-  KOKKOS_FUNCTION PassRows(const StretchSizes& sizes, Index hops, bool has_gap, bool credits) {
+  KOKKOS_FUNCTION PassRows(const StretchSizes& sizes, Index hops, bool has_gap, bool has_ratio,
+                           bool credits) {
     std::int64_t used = 0;
     const auto take = [&](std::int64_t count, Index each) {
       return Index((used += count * each) - count * each);
     };
-    const bool has_triangles = hops == hops_with_triangles;
-    vertices = take(sizes.vertices, hops - 1);
+    const bool has_triangles = hops == SumPace::hops_with_triangles;
+    vertices = take(sizes.vertices, per_vertex(hops, has_ratio));
     edges = take(sizes.edges, per_edge(hops));
     replays = {take(sizes.edges, has_triangles && (has_gap || credits) ? 1 : 0),
                take(sizes.edges, has_triangles && has_gap && credits ? 1 : 0)};
@@ -58,8 +64,16 @@ inline constexpr int lanes_of_pass = 32;
 template <class Team>
 inline constexpr int lanes_per_thread = Team::alone ? lanes_of_pass : 1;
 
+/// The places of a stretch.
+struct Places {
+  /// How many its vertices and its edges have.
+  StretchSizes sizes;
+  /// Under a ratio, for each direction that is needed.
+  const RankSpace* ranks;
+};
+
 /// Counts paths of up to `Hops` hops in unsigned `Number`s.
-template <class Team, class Number, int Hops>
+template <class Team, class Number, int Hops, bool HasRatio>
 class Pass {
  public:
   using Row = Lanes<Number, lanes_per_thread<Team>>;
@@ -71,12 +85,13 @@ class Pass {
 
   /// A bunch that is done already is an empty lane. With `credits`, the history holds all events.
   KOKKOS_FUNCTION Pass(const Team& team, const FollowRule& follow, const Stretch<Team>& stretch,
-                       Carved<Bunch> bunches, Span span, Carved<Row> memory, const PassRows& rows,
-                       bool credits)
+                       const Places& places, Carved<Bunch> bunches, Span span, Carved<Row> memory,
+                       const PassRows& rows, bool credits)
       : events(span),
         team_(team),
         follow_(follow),
         stretch_(stretch),
+        places_(places),
         memory_(memory),
         rows_(rows),
         keeps_history_(credits || follow.has_gap()) {
@@ -128,12 +143,13 @@ class Pass {
   /// matter if their terms do.
   KOKKOS_FUNCTION void credit_all_hops() {
     Replay<forward> before{};
-    if constexpr (has_triangles) clear(rows_.replays[forward], stretch_.sizes().edges);
+    if constexpr (has_triangles) clear(rows_.replays[forward], places_.sizes.edges);
     run<backward>([&](Index event, Step step, const Paths& behind) {
       Paths cycles;
       const Row starts = starting(event, step);
+      const Paths arrived = HasRatio ? arrived_for(event, step, starts) : arrived_;
       for (int hops = 0; hops < Hops; ++hops) {
-        cycles[hops] = arrived_[hops] & starts;
+        cycles[hops] = arrived[hops] & starts;
         for (int i = 0; i <= hops; ++i)
           cycles[hops] = cycles[hops] + history<forward>(event, i) * behind[hops - i];
       }
@@ -142,8 +158,11 @@ class Pass {
         before.seek(*this, event);
         const Carved<Triangle> triangles = stretch_.triangles_on(step.edge);
         for (std::size_t i = 0; i < triangles.size(); ++i) {
-          cycles[Hops - 1] = cycles[Hops - 1] - before.two_hops(*this, triangles[i][forward]) *
-                                                    at_edge(triangles[i][backward], two_hops);
+          const Row ahead = sum_on(places_of<forward>(event, step), triangles[i][forward],
+                                   [&](Index place) { return before.two_hops(*this, place); });
+          const Row back = sum_on(places_of<backward>(event, step), triangles[i][backward],
+                                  [&](Index place) { return at_edge(place, two_hops); });
+          cycles[Hops - 1] = cycles[Hops - 1] - ahead * back;
         }
       }
       for (int i = 0; i < Hops; ++i) history<forward>(event, i) = cycles[i];
@@ -162,7 +181,8 @@ class Pass {
   }
 
  private:
-  static constexpr bool has_triangles = Hops == PassRows::hops_with_triangles;
+  static constexpr bool has_triangles = Hops == SumPace::hops_with_triangles;
+  static constexpr Index per_vertex = PassRows::per_vertex(Hops, HasRatio);
   /// An edge's rows.
   enum : int { two_hops, three_hops, looped };
 
@@ -172,8 +192,8 @@ class Pass {
     /// The events that are in the sums.
     Span held = {-1, -1};
 
-    [[nodiscard]] static KOKKOS_FUNCTION Row& two_hops(const Pass& pass, Index edge) {
-      return pass.row(pass.rows_.replays[S] + edge);
+    [[nodiscard]] static KOKKOS_FUNCTION Row& two_hops(const Pass& pass, Index place) {
+      return pass.row(pass.rows_.replays[S] + place);
     }
 
     KOKKOS_FUNCTION void seek(const Pass& pass, Index event) {
@@ -181,7 +201,9 @@ class Pass {
       const auto add = [&](Index other, bool takes_out) {
         const Step step = pass.stretch_[other];
         const Row paths = pass.template history<S>(other, 1) & pass.template goes_on<S>(step);
-        two_hops(pass, step.edge).add(takes_out ? -paths : paths);
+        pass.template places_of<S>(other, step).on_edge([&](Index place, bool /*is_added*/) {
+          two_hops(pass, place).add(takes_out ? -paths : paths);
+        });
       };
       if (held.begin < 0) held = {wanted.begin, wanted.begin};
       while (held.begin > wanted.begin) add(--held.begin, false);
@@ -197,17 +219,45 @@ class Pass {
   KOKKOS_FUNCTION void clear(Index first, Index count) const {
     for (Index i = 0; i < count; ++i) row(first + i) = {};
   }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& at_vertex(Index vertex, int hops) const {
-    return row(rows_.vertices + vertex * (Hops - 1) + hops);
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& at_vertex(Index place, int hops) const {
+    return row(rows_.vertices + place * per_vertex + hops);
   }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& at_edge(Index edge, int which) const {
-    return row(rows_.edges + edge * PassRows::per_edge(Hops) + which);
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& at_edge(Index place, int which) const {
+    return row(rows_.edges + place * PassRows::per_edge(Hops) + which);
   }
   /// Unless it keeps all, the history has only the events of one run that wait.
   template <int S>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row& history(Index event, int hops) const {
     const Index place = keeps_history_ ? event - events.begin : event - run_begin_;
     return row(rows_.histories[S] + place * Hops + hops);
+  }
+
+  template <int S>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto places_of([[maybe_unused]] Index event,
+                                                           [[maybe_unused]] Step step) const {
+    if constexpr (HasRatio) {
+      const RankSpace& space = places_.ranks[S];
+      return Ranked{space, space.ranks[space.rank_of[event - stretch_.events.begin]]};
+    } else {
+      return Unranked<S>{step};
+    }
+  }
+
+  static KOKKOS_FORCEINLINE_FUNCTION void include(Row& sum, const Row& term, bool is_added) {
+    sum = is_added ? sum + term : sum - term;
+  }
+  /// The paths on an edge that an event can follow, given the sum of each place.
+  template <class OwnPlaces, class SumOf>
+  static KOKKOS_FORCEINLINE_FUNCTION Row sum_on(const OwnPlaces& own, Index edge,
+                                                const SumOf& sum_of) {
+    Row sum = {};
+    own.before_on(edge, [&](Index place, bool is_added) { include(sum, sum_of(place), is_added); });
+    return sum;
+  }
+  static KOKKOS_FORCEINLINE_FUNCTION bool any(const Row& mask) {
+    Number bits = 0;
+    for (int lane = 0; lane < lanes_per_thread<Team>; ++lane) bits |= mask[lane];
+    return bits != 0;
   }
 
   // The lanes for which an event is something.
@@ -223,17 +273,46 @@ class Pass {
     return ~(ends_[forward].is(step.ends[1 - S]) | ends_[backward].is(step.ends[1 - S]));
   }
 
+  /// Under a ratio, `arrived_` for an event that `starts` some lanes.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Paths arrived_for(Index event, Step step,
+                                                              const Row& starts) const {
+    Paths paths = {};
+    if (!any(starts)) return paths;
+    places_of<backward>(event, step).before([&](Index place, bool is_added) {
+      for (int i = 0; i < Hops; ++i) include(paths[i], at_vertex(place, i), is_added);
+    });
+    return paths;
+  }
+
   /// The paths that end with an event. The longest are wanted only at the other end.
   template <int S>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Paths read(Index event, Step step) const {
-    const Index from = step.ends[S];
-    Paths paths;
-    paths[0] = S == forward ? started_ & ends_[forward].is(from) : -closing(event, step);
-    for (int i = 1; i < Hops - 1; ++i) paths[i] = at_vertex(from, i - 1);
-    paths[Hops - 1] = at_vertex(from, Hops - 2).where(ends_[1 - S].is(step.ends[1 - S]));
-    if constexpr (Hops >= 4) paths[2] = paths[2] - at_edge(step.reverse(), two_hops);
+    const auto own = places_of<S>(event, step);
+    const Row from_head = ends_[forward].is(step.ends[S]);
+    const Row is_last = ends_[1 - S].is(step.ends[1 - S]);
+    Paths paths = {};
+    own.before([&](Index place, bool is_added) {
+      if (HasRatio && S == forward)
+        include(paths[0], at_vertex(place, Hops - 1).where(from_head), is_added);
+      for (int i = 1; i < Hops - 1; ++i) include(paths[i], at_vertex(place, i - 1), is_added);
+      include(paths[Hops - 1], at_vertex(place, Hops - 2).where(is_last), is_added);
+    });
+    if constexpr (S == backward) {
+      paths[0] = -closing(event, step);
+      for (int i = 1; HasRatio && i < Hops; ++i) paths[i] = paths[i] & ~from_head;
+    } else if constexpr (!HasRatio) {
+      paths[0] = started_ & from_head;
+    }
+    if constexpr (Hops >= 4) {
+      own.before_on_reverse([&](Index place, bool is_added) {
+        include(paths[2], at_edge(place, two_hops), !is_added);
+        if constexpr (has_triangles) include(paths[3], at_edge(place, three_hops), !is_added);
+      });
+    }
     if constexpr (has_triangles)
-      paths[3] = paths[3] - at_edge(step.reverse(), three_hops) - at_edge(step.edge, looped);
+      own.handed([&](Index place, bool is_added) {
+        include(paths[3], at_edge(place, looped), !is_added);
+      });
     return paths;
   }
 
@@ -241,36 +320,54 @@ class Pass {
   template <int S, int Sign>
   KOKKOS_FORCEINLINE_FUNCTION void commit(Index event, Step step, const Paths& paths) {
     const auto with_sign = [](const Row& lanes) { return Sign > 0 ? lanes : -lanes; };
-    const Index to = step.ends[1 - S];
-    if constexpr (S == forward) {
-      started_ = started_ - with_sign(starting(event, step));
-    } else {
-      const Row arrives = ends_[forward].is(to);
-      for (int i = 0; i < Hops; ++i) arrived_[i] = arrived_[i] + with_sign(paths[i] & arrives);
-    }
+    const auto own = places_of<S>(event, step);
     const Row inner = goes_on<S>(step);
-    for (int i = 0; i < Hops - 1; ++i) {
-      const Row more = with_sign(paths[i] & inner);
-      at_vertex(to, i).add(more);
-      if (i >= 1 && i + 2 < Hops) at_edge(step.edge, i == 1 ? two_hops : three_hops).add(more);
+    Paths more;
+    for (int i = 0; i < Hops - 1; ++i) more[i] = with_sign(paths[i] & inner);
+    own.at_end([&](Index place, bool /*is_added*/) {
+      for (int i = 0; i < Hops - 1; ++i) at_vertex(place, i).add(more[i]);
+    });
+    if constexpr (Hops >= 4) {
+      own.on_edge([&](Index place, bool /*is_added*/) {
+        at_edge(place, two_hops).add(more[1]);
+        if constexpr (has_triangles) at_edge(place, three_hops).add(more[2]);
+      });
+    }
+    // No path goes on from a lane's head, so its rows there are free for these.
+    const Row at_head = S == forward ? starting(event, step) : ends_[forward].is(step.ends[1 - S]);
+    if constexpr (HasRatio) {
+      if (!any(at_head)) return;
+      own.at_end([&](Index place, bool /*is_added*/) {
+        if (S == forward) return at_vertex(place, Hops - 1).add(with_sign(-at_head));
+        for (int i = 0; i < Hops; ++i) at_vertex(place, i).add(with_sign(paths[i] & at_head));
+      });
+    } else if constexpr (S == forward) {
+      started_ = started_ - with_sign(at_head);
+    } else {
+      for (int i = 0; i < Hops; ++i) arrived_[i] = arrived_[i] + with_sign(paths[i] & at_head);
     }
   }
 
   /// Hands the sum of the edge before this one, in each triangle, to the edge after it.
   template <int S, class SumOf>
-  KOKKOS_FORCEINLINE_FUNCTION void turn(Step step, const SumOf& sum_of) const {
+  KOKKOS_FORCEINLINE_FUNCTION void turn(Index event, Step step, const SumOf& sum_of) const {
     if constexpr (has_triangles) {
       // A GPU waits for several loads as long as for one.
       constexpr std::size_t together = Team::alone ? 1 : 8;
       const Carved<Triangle> triangles = stretch_.triangles_on(step.edge);
       const Row inner = goes_on<S>(step);
+      const auto own = places_of<S>(event, step);
       for (std::size_t first = 0; first < triangles.size(); first += together) {
         Kokkos::Array<Row, together> sums;
         for (std::size_t i = 0; i < together; ++i)
-          sums[i] = first + i < triangles.size() ? sum_of(triangles[first + i][S]) & inner : Row{};
+          sums[i] = first + i < triangles.size()
+                        ? sum_on(own, triangles[first + i][S], sum_of) & inner
+                        : Row{};
         for (std::size_t i = 0; i < together; ++i) {
-          if (first + i < triangles.size())
-            at_edge(triangles[first + i][1 - S], looped).add(sums[i]);
+          if (first + i >= triangles.size()) continue;
+          own.after_on(triangles[first + i][1 - S], [&](Index place, bool is_added) {
+            at_edge(place, looped).add(is_added ? sums[i] : -sums[i]);
+          });
         }
       }
     }
@@ -287,11 +384,11 @@ class Pass {
   template <int S, class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void run(const Visit& visit) {
     constexpr Index onward = S == forward ? 1 : -1;
-    const auto [vertices, edges, triangles, longest_run] = stretch_.sizes();
-    clear(rows_.vertices, vertices * (Hops - 1));
+    const Index edges = places_.sizes.edges;
+    clear(rows_.vertices, places_.sizes.vertices * per_vertex);
     clear(rows_.edges, edges * PassRows::per_edge(Hops));
     if (has_triangles && follow_.has_gap()) clear(rows_.replays[S], edges);
-    const auto present = [&](Index edge) { return at_edge(edge, two_hops); };
+    const auto present = [&](Index place) { return at_edge(place, two_hops); };
     Replay<S> past{};
     Index oldest = S == forward ? events.begin : events.end - 1;
     const Index stop = oldest + onward * events.size();
@@ -302,7 +399,8 @@ class Pass {
       for (; S == forward ? follow_.is_too_late(oldest, event) : follow_.is_too_late(event, oldest);
            oldest += onward) {
         if constexpr (has_triangles) past.seek(*this, oldest);
-        turn<S>(stretch_[oldest], [&](Index edge) { return -past.two_hops(*this, edge); });
+        turn<S>(oldest, stretch_[oldest],
+                [&](Index place) { return -past.two_hops(*this, place); });
         commit<S, -1>(oldest, stretch_[oldest], recall<S>(oldest));
       }
       // A GPU would wait for a step that it had not asked for earlier.
@@ -315,13 +413,13 @@ class Pass {
       }
       some_wait |= step.waits(S);
       if (!step.waits(S)) {
-        turn<S>(step, present);
+        turn<S>(event, step, present);
         commit<S, 1>(event, step, paths);
       }
       if (!step.ends_run(S)) continue;
       // Triangles first, so that they see no event of this run.
       for (Index e = run; has_triangles && some_wait && e != event + onward; e += onward) {
-        if (stretch_[e].waits(S)) turn<S>(stretch_[e], present);
+        if (stretch_[e].waits(S)) turn<S>(e, stretch_[e], present);
       }
       for (Index e = run; some_wait && e != event + onward; e += onward) {
         if (stretch_[e].waits(S)) commit<S, 1>(e, stretch_[e], recall<S>(e));
@@ -334,6 +432,7 @@ class Pass {
   const Team& team_;
   const FollowRule& follow_;
   const Stretch<Team>& stretch_;
+  const Places& places_;
   Carved<Row> memory_;
   PassRows rows_;
   bool keeps_history_;
@@ -346,7 +445,7 @@ class Pass {
   Row first_;
   Row after_last_;
   Row window_end_;
-  /// Forward: its events that a hop can follow now.
+  /// Without a ratio. Forward: its events that a hop can follow now.
   Row started_ = {};
   /// Backward: the paths from the head that can follow an event now.
   Paths arrived_ = {};

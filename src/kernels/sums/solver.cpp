@@ -17,10 +17,14 @@ struct LongestWindow {
 /// Calls `body` with the kernel for so many hops and numbers of so many bits.
 template <class Exec, class Body>
 void with_kernel(const SumJob<Exec>& job, int bits, const Body& body) {
-  const auto with_number = [&]<class Number>(Number /*zero*/) {
-    if (job.room.hops == 3) body(SumPaths<Exec, Number, 3>{job});
-    if (job.room.hops == 4) body(SumPaths<Exec, Number, 4>{job});
-    if (job.room.hops == 5) body(SumPaths<Exec, Number, 5>{job});
+  const auto with_hops = [&]<class Number, bool HasRatio>(Number /*zero*/,
+                                                          std::bool_constant<HasRatio>) {
+    if (job.room.hops == 3) body(SumPaths<Exec, Number, 3, HasRatio>{job});
+    if (job.room.hops == 4) body(SumPaths<Exec, Number, 4, HasRatio>{job});
+    if (job.room.hops == 5) body(SumPaths<Exec, Number, 5, HasRatio>{job});
+  };
+  const auto with_number = [&](auto zero) {
+    job.room.has_ratio ? with_hops(zero, std::true_type{}) : with_hops(zero, std::false_type{});
   };
   if (bits == 32) with_number(std::uint32_t{});
   if (bits == 64) with_number(std::uint64_t{});
@@ -32,8 +36,9 @@ void make_room(SumRoom& room, const StretchSizes& wanted) {
   const auto grow = [](Index& size, Index least, Index most) {
     if (least > size) size = std::min(least + least / 2, most);
   };
-  grow(room.sizes.vertices, wanted.vertices, room.graph.vertices + 1);
-  grow(room.sizes.edges, wanted.edges, room.graph.edges + 1);
+  const Index most_ranks = room.has_ratio ? room.events : 0;
+  grow(room.sizes.vertices, wanted.vertices, std::max(room.graph.vertices + 1, most_ranks));
+  grow(room.sizes.edges, wanted.edges, std::max(room.graph.edges + 1, most_ranks));
   grow(room.sizes.triangles, wanted.triangles, infinite);
   grow(room.sizes.history, wanted.history, room.events);
 }
@@ -82,6 +87,7 @@ SummedStarts RunningSums<Exec>::solve(const Run<Exec>& run, const TimedRule& rul
               .graph = {rule.vertex_count, rule.edge_count},
               .hops = SumPace::hops(run.task, rule.vertex_count),
               .has_gap = run.task.follow.has_gap(),
+              .has_ratio = run.task.follow.has_ratio(),
               .credits = run.task.detail == Detail::credits};
   make_room(job.room, {longest / 8 + 64, longest / 2 + 64, 0, 64});
   if (!job.room.credits) job.bins = run.collector.open(most_teams, job.room.hops).bins;
