@@ -120,9 +120,19 @@ class PathJoin {
         threshold::reached_per_mean_degree * std::int64_t{window} / rule_.vertex_count;
     const Index fewer = Kokkos::min(ahead_.volume, behind_.volume);
     const Index more = Kokkos::max(ahead_.volume, behind_.volume);
-    // How much a ratio prunes shows only once the first level is read.
-    if (task_.max_hops > 2 && !follow_.has_ratio())
-      second_level_ = fewer * Kokkos::min<std::int64_t>(more, degree);
+    if (task_.max_hops > 2) second_level_ = fewer * Kokkos::min<std::int64_t>(more, degree);
+    if (!follow_.has_ratio() || second_level_ <= most_steps_) return;
+    second_level_ = std::int64_t(float(second_level_) * share_in_ratio());
+  }
+
+  /// Of a few of the head's arcs.
+  [[nodiscard]] KOKKOS_FUNCTION float share_in_ratio() const {
+    const Span out = space_.slices[forward].list.positions;
+    const Index tried = Kokkos::min(out.size(), +threshold::arcs_to_judge_ratio);
+    Index kept = 0;
+    for (Index at = out.begin; at < out.begin + tried; ++at)
+      kept += follow_.keeps_ratio(start_.id, rule_.events.entries[forward][at].event) ? 1 : 0;
+    return float(kept) / float(tried);
   }
 
   /// Unless each reply needs a look of its own.
@@ -308,6 +318,10 @@ class PathJoin {
     team_.note(table_.gives_up,
                slot >= limits_.capacity || (!credits_ && slot >= most + team_.size()));
     if (slot >= limits_.capacity) return;
+    if constexpr (Team::on_host) {
+      onward_.template prefetch<S>(arc.event);
+      rule_.prefetch(S, arc.neighbor, /*stage=*/1);
+    }
     Bucket& own = bucket(S, arc.neighbor);
     const Index next = team_.exchange(own.first_plus_one, slot + 1);
     space_.paths[slot] = {arc.event, arc.neighbor, from, next};

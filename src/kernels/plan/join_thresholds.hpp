@@ -1,5 +1,6 @@
-// The numbers by which temporal starts share their search (join/together.hpp). The cases are
-// generated payments: a day to length 10 for reach, and a week to length 6 for roots.
+// The numbers by which temporal starts share their search (join/together.hpp), and running sums
+// take a ratio. Unless others are named, the cases are generated payments: a day to length 10 for
+// reach, and a week to length 6 for roots.
 #pragma once
 
 #include <cycle_enum/types.hpp>
@@ -58,5 +59,9 @@ inline constexpr Index most_rooted_steps = 1 << 21;
 
 /// Keeping them by amount takes so many times as long. Case: flights-2h-k5 with a ratio.
 inline constexpr double summed_event_under_ratio = 3;
+/// A gap takes each event out again, and shortens the lists of a join. Case: flights-ratio-gap.
+inline constexpr double summed_event_under_both_rules = 24;
+/// A join reads so many arcs to guess how much a ratio will prune.
+inline constexpr Index arcs_to_judge_ratio = 16;
 
 }  // namespace cycle_enum::detail::threshold

@@ -38,7 +38,9 @@ class SumPace {
                  task.solver != Solver::closing) {
     if (!is_able_) return;
     effort_ = Pace<Exec>::summed_event * threshold::summed_event_by_hops[hops(task, vertices)];
-    if (task.follow.has_ratio()) effort_ *= threshold::summed_event_under_ratio;
+    if (task.follow.has_ratio())
+      effort_ *= task.follow.has_gap() ? threshold::summed_event_under_both_rules
+                                       : threshold::summed_event_under_ratio;
     if (task.solver != Solver::running_sums) per_event_ = float(effort_ / Pace<Exec>::joined_arc);
   }
 
