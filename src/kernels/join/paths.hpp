@@ -120,7 +120,9 @@ class PathJoin {
         threshold::reached_per_mean_degree * std::int64_t{window} / rule_.vertex_count;
     const Index fewer = Kokkos::min(ahead_.volume, behind_.volume);
     const Index more = Kokkos::max(ahead_.volume, behind_.volume);
-    if (task_.max_hops > 2) second_level_ = fewer * Kokkos::min<std::int64_t>(more, degree);
+    // Both rules together prune more than a glance can tell.
+    if (task_.max_hops <= 2 || (follow_.has_ratio() && follow_.has_gap())) return;
+    second_level_ = fewer * Kokkos::min<std::int64_t>(more, degree);
     if (!follow_.has_ratio() || second_level_ <= most_steps_) return;
     second_level_ = std::int64_t(float(second_level_) * share_in_ratio());
   }

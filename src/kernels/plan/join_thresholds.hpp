@@ -5,6 +5,8 @@
 
 #include <cycle_enum/types.hpp>
 
+#include <array>
+
 namespace cycle_enum::detail::threshold {
 
 // The trial. Efforts are in seconds, as in sizes.hpp.
@@ -57,10 +59,15 @@ inline constexpr Index most_rooted_steps = 1 << 21;
 
 // Running sums.
 
-/// Keeping them by amount takes so many times as long. Case: flights-2h-k5 with a ratio.
-inline constexpr double summed_event_under_ratio = 3;
-/// A gap takes each event out again, and shortens the lists of a join. Case: flights-ratio-gap.
-inline constexpr double summed_event_under_both_rules = 24;
+/// Keeping them by amount takes so many times as long, by the most hops from head to root. Cases:
+/// flights-2h-k5 with a ratio, centra-ratio-wide.
+inline constexpr std::array<double, 6> ranked_event_by_hops = {0, 0, 0, 2, 1.6, 8};
+/// And this many times more with a gap too, which takes each event out again, while it makes a
+/// join's lists short. Case: flights-ratio-gap.
+inline constexpr double ranked_event_under_gap = 5;
+/// A ratio prunes a join and not a union, which costs this many times more for each of its steps.
+/// Case: busy-ring-narrow.
+inline constexpr float union_under_ratio = 16;
 /// A join reads so many arcs to guess how much a ratio will prune.
 inline constexpr Index arcs_to_judge_ratio = 16;
 

@@ -38,9 +38,13 @@ class SumPace {
                  task.solver != Solver::closing) {
     if (!is_able_) return;
     effort_ = Pace<Exec>::summed_event * threshold::summed_event_by_hops[hops(task, vertices)];
-    if (task.follow.has_ratio())
-      effort_ *= task.follow.has_gap() ? threshold::summed_event_under_both_rules
-                                       : threshold::summed_event_under_ratio;
+    if (task.follow.has_ratio()) {
+      effort_ *= threshold::ranked_event_by_hops[hops(task, vertices)];
+      if (task.follow.has_gap()) effort_ *= threshold::ranked_event_under_gap;
+      // Each event may have a rank of its own.
+      vertices_ = infinite;
+      union_per_step_ *= threshold::union_under_ratio;
+    }
     if (task.solver != Solver::running_sums) per_event_ = float(effort_ / Pace<Exec>::joined_arc);
   }
 
@@ -57,16 +61,18 @@ class SumPace {
   /// Whether so many such passes cost less than a union, for which a join foresaw `joined_steps`.
   [[nodiscard]] KOKKOS_FUNCTION bool beats_union(Index events, float passes,
                                                  float joined_steps) const {
-    return is_able_ && passes * steps(events) <= threshold::union_per_joined_step * joined_steps;
+    return is_able_ && passes * steps(events) <= union_per_step_ * joined_steps;
   }
   /// Of one event in one lane.
   [[nodiscard]] double effort() const { return effort_; }
 
  private:
+  /// No window has sums for more.
   Vertex vertices_;
   bool is_able_;
   double effort_ = 0;
   float per_event_ = 0;
+  float union_per_step_ = threshold::union_per_joined_step;
 };
 
 }  // namespace cycle_enum::detail
