@@ -8,9 +8,10 @@ namespace cycle_enum::app {
 
 std::optional<Slice> Slice::choose(const Options& options, std::span<const std::string> named) {
   const Query& query = options.query;
-  // A table has a line for everything. `distinct` looks at all earlier starts, and a limit could
-  // be spent on the next slice's cycles.
-  const bool needs_all = !options.tables.empty() || query.distinct || query.limit != no_limit;
+  // A table has a line for everything, and `distinct` looks at all earlier starts. A sorted listing
+  // without its limit would hold all cycles of a length.
+  const bool needs_all =
+      !options.tables.empty() || query.distinct || (query.sorted && query.limit != no_limit);
   if (query.shard.count == 1 || query.mode == Mode::simple || needs_all) return std::nullopt;
   const auto widest_window = [&](const io::Legend& legend) {
     Duration widest = 0;
@@ -46,18 +47,24 @@ Histogram Slice::count(const host::Graph& graph, const Query& query) const {
   return {excess(all, foreign).by_length, all.complete};
 }
 
-bool Slice::list(const host::Graph& graph, const Query& query,
-                 const host::BlockConsumer& consume) const {
+bool Slice::list(const host::Graph& graph, Query query, const host::BlockConsumer& consume) const {
+  // The next slice's cycles could use up any limit. One that is never reached still brings the
+  // shortest first.
+  std::uint64_t wanted = query.limit;
+  if (query.limit != no_limit) query.limit = no_limit - 1;
   std::vector<Index> own;
-  return graph.list(query, [&](const io::CycleBlock& block) {
+  const bool has_listed_all = graph.list(query, [&](const io::CycleBlock& block) {
     own.clear();
     for (const Index position : block.positions) {
       const Index start = Cycle(&block.words[position]).event(0);
       const Index row = block.event_rows.empty() ? start : block.event_rows[start];
-      if (graph.input().times[row] <= times.last_start) own.push_back(position);
+      if (graph.input().times[row] <= times.last_start && own.size() < wanted)
+        own.push_back(position);
     }
-    return consume({own, block.words, block.event_rows});
+    wanted -= own.size();
+    return consume({own, block.words, block.event_rows}) && wanted > 0;
   });
+  return has_listed_all || wanted == 0;
 }
 
 }  // namespace cycle_enum::app

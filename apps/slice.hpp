@@ -15,7 +15,7 @@ class Slice {
 
   /// These are of the cycles that the slice owns. `graph` has its rows, and the query no shard.
   [[nodiscard]] Histogram count(const host::Graph& graph, const Query& query) const;
-  [[nodiscard]] bool list(const host::Graph& graph, const Query& query,
+  [[nodiscard]] bool list(const host::Graph& graph, Query query,
                           const host::BlockConsumer& consume) const;
 
   io::TimeSlice times;

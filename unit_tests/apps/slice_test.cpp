@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <sstream>
+
 namespace cycle_enum::test {
 namespace {
 
@@ -51,6 +53,27 @@ TEST_F(LongHistory, SlicesSumToTheWhole) {
     EXPECT_EQ(sum, total_of(output(count))) << flags;
     EXPECT_GT(sum, 5U) << flags;
   }
+}
+
+TEST_F(LongHistory, ALimitKeepsTheShortestOfASlice) {
+  const std::string list =
+      "long.csv -m temporal --time-window 40 --max-cycle-length 5 --shard 0/3 --task list --format "
+      "json";
+  const auto lengths_in = [](const std::string& listing) {
+    std::vector<int> lengths;
+    std::istringstream lines(listing);
+    for (std::string line; std::getline(lines, line);)
+      lengths.push_back(nlohmann::json::parse(line).at("length"));
+    return lengths;
+  };
+  std::vector<int> shortest = lengths_in(output(list));
+  std::ranges::sort(shortest);
+  shortest.resize(std::ranges::count(shortest, 2) + 5);
+  const Outcome limited = run(list + " --limit " + std::to_string(shortest.size()));
+  EXPECT_THAT(limited.err, HasSubstr("slice of time"));
+  EXPECT_EQ(limited.status, 0);
+  EXPECT_EQ(lengths_in(limited.out), shortest);
+  EXPECT_EQ(shortest.back(), 3);
 }
 
 TEST_F(LongHistory, AWideWindowOrATableKeepsAllRows) {
