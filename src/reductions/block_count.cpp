@@ -65,20 +65,21 @@ class BlockCount {
   void prepare() {
     split_ = split_graph(exec_, graph_, query_, [&] { return relay_.goes_on(); }).value_or(Split{});
     std::size_t junctions = 0;
-    std::size_t largest = 0;
-    for (const Skeleton& block : split_.blocks) {
-      junctions += block.junctions.size();
-      largest = std::max(largest, block.junctions.size());
-    }
+    for (const Skeleton& block : split_.blocks) junctions += block.junctions.size();
     for (const Skeleton& block : split_.blocks) {
       if (!block.is_ring() && !opens_contest(block, block.junction_count() / double(junctions)))
         rest_.push_back(&block);
     }
-    const bool is_shrunk =
-        query_.max_length >= threshold::long_bound &&
-        junctions <= std::size_t(graph_.vertex_count()) / threshold::shrinkage_by_chains;
-    are_blocks_better_ = !contests_.empty() || relay_.is_cancelled() || 2 * largest < junctions ||
-                         is_shrunk || query_.shard.count > 1;
+    are_blocks_better_ = !contests_.empty() || relay_.is_cancelled() || query_.shard.count > 1 ||
+                         !is_like_whole_graph(junctions);
+  }
+
+  /// Whether one block has most of the junctions, and the engine would search it as it is.
+  [[nodiscard]] bool is_like_whole_graph(std::size_t junctions) const {
+    const auto largest = std::ranges::max_element(split_.blocks, {}, &Skeleton::junction_count);
+    return largest != split_.blocks.end() && !largest->is_ring() &&
+           2 * largest->junctions.size() >= junctions &&
+           !is_searched_by_links(*largest, query_.max_length);
   }
 
   bool opens_contest(const Skeleton& block, double share) {

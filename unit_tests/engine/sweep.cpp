@@ -426,6 +426,22 @@ TYPED_TEST(Sweeping, TheShortestCyclesThroughAVertexOfARoadNetwork) {
   }
 }
 
+TYPED_TEST(Sweeping, ALimitIsReachedWhicheverWayRoundTheSearchSetsOut) {
+  // All cycles through vertex 0 cross a grid, and there are far too many of the shortest to list.
+  Rows rows = rectangle(24, 24);
+  for (Event& event : rows.events) event = {event.source + 1, event.target + 1};
+  const Vertex last_corner = rows.vertex_count++;
+  for (const bool is_swapped : {false, true}) {
+    Rows joined = rows;
+    add_chain(joined, 0, is_swapped ? last_corner : 1, 1, true);
+    add_chain(joined, 0, is_swapped ? 1 : last_corner, 2, true);
+    const auto cycles = listed_on<TypeParam>(
+        joined, {.min_length = 49, .through = {0}, .undirected = true, .limit = 5});
+    EXPECT_EQ(histogram_of(cycles), (Histogram{{{49, 5}}}));
+    for (const auto& [vertices, used] : cycles) EXPECT_LT(vertices[1], vertices.back());
+  }
+}
+
 TYPED_TEST(Sweeping, ARingNeedsNoSolver) {
   EXPECT_EQ(count_on<TypeParam>(ring(100'000)), (Histogram{{{100'000, 1}}}));
   EXPECT_TRUE(solvers_for<TypeParam>(ring(100'000), {}).empty());

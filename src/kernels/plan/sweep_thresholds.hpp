@@ -48,7 +48,7 @@ inline constexpr double patience_for_blocks = 32;
 /// They are also found at once if a chain may have so many vertices. Case: the shape `ring`.
 inline constexpr Index long_chain = 4096;
 /// Under such a bound, the engine takes a chain in one step if that shrinks its block so many
-/// times. Cases: zoo-kdl above, power-300 below.
+/// times, or if one chain is as long as such a bound. Cases: zoo-kdl above, power-300 below.
 inline constexpr Index shrinkage_by_chains = 2;
 /// Where at most one vertex in so many is a junction, a listing looks for blocks, and links are
 /// tested against the length bound. Cases: luxembourg, and ten cycles of a random graph of 200,000

@@ -179,11 +179,6 @@ double Sweep<Exec>::forecast_of_next_step() const {
 }
 
 template <class Exec>
-std::size_t Sweep<Exec>::bytes_left() const {
-  return levels_->stepper.bytes_left();
-}
-
-template <class Exec>
 std::uint64_t Sweep<Exec>::states() const {
   return levels_->stepper.states_made();
 }

@@ -35,7 +35,6 @@ class Sweep {
   /// The effort of the steps that are left, judged by how those so far compare with the plan.
   [[nodiscard]] double forecast() const;
   [[nodiscard]] double forecast_of_next_step() const;
-  [[nodiscard]] std::size_t bytes_left() const;
   [[nodiscard]] std::uint64_t states() const;
 
  private:

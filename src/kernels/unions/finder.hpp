@@ -108,10 +108,7 @@ class UnionFinder {
     growth_.ahead = {growth_.ahead.depth};
     growth_.behind = {growth_.behind.depth};
     UnionRefiner<Team, Rule> refiner(labels_, task_.max_hops, growth_);
-    if (growth_.refined == 0) {
-      refiner.begin();
-      growth_.refined = 1;
-    }
+    if (growth_.refined == 0) growth_.refined = refiner.begin();
     while (refiner.advance(++growth_.refined)) {
       if (must_pause()) return Found::paused;
     }

@@ -17,25 +17,28 @@ class UnionRefiner {
                                const Growth& growth)
       : team_(labels.team), labels_(labels), max_hops_(max_hops), growth_(growth) {}
 
-  /// Takes the first hop.
-  KOKKOS_FUNCTION void begin() {
+  /// Takes the first hops, and returns how many.
+  KOKKOS_FUNCTION Index begin() {
     const int s = side();
     team_.once([&] {
       labels_.counters.vertices = Space::end_slots;
       labels_.counters.frontier = {};
       number(s, s, s, 0);
     });
-    // The end's own arcs, which may be very many, are taken at once instead of from a list.
+    // The arcs of the vertices whose hops are known, which are nearly all under a short bound, are
+    // taken at once instead of from lists.
     ++labels_.round;
     team_.for_each(labels_.counters.candidates, [&](Index i) {
       CandidateArc& arc = labels_.space.candidates[i];
       if (!is_needed(arc)) return;
-      if (arc.ends[s] == s) return keep(arc, s, 1);
-      arc.next_in_chain = team_.exchange(node(arc.ends[s]).chain, i + 1);
+      Node& from = node(arc.ends[s]);
+      if (is_known(from, s)) return keep(arc, s, from.level[s]);
+      arc.next_in_chain = team_.exchange(from.chain, i + 1);
     });
+    return known_hops() + 1;
   }
 
-  /// Takes hop number `hop`, from 2. False if no vertex is left to take it from.
+  /// Takes hop number `hop`, the next after those. False if no vertex is left to take it from.
   KOKKOS_FUNCTION bool advance(Index hop) {
     const Index frontier = team_.read(labels_.counters.frontier[1 - hop % 2]);
     if (frontier == 0) return false;
@@ -66,6 +69,14 @@ class UnionRefiner {
   [[nodiscard]] KOKKOS_FUNCTION Node& node(Index slot) const { return labels_.node(slot); }
   [[nodiscard]] KOKKOS_FUNCTION Index depth(int s) const {
     return s == forward ? growth_.ahead.depth : growth_.behind.depth;
+  }
+
+  /// Up to so many hops, the first search has told what this one would find.
+  [[nodiscard]] KOKKOS_FUNCTION Index known_hops() const {
+    return Rule::ordered || growth_.exhausted != neither ? 0 : depth(side());
+  }
+  [[nodiscard]] KOKKOS_FUNCTION bool is_known(const Node& at, int s) const {
+    return (at.level[s] != 0) & (at.level[s] <= known_hops() + 1);
   }
 
   /// At most the hops between a node and the end of side `s`.
@@ -123,12 +134,14 @@ class UnionRefiner {
     const Index slot = arc.ends[1 - s];
     const bool is_end = slot < Space::end_slots;
     Node& to = node(slot);
+    const bool was_known = !Rule::ordered && is_known(to, s);
+    hop = was_known ? to.level[s] - 1 : Kokkos::max(hop, known_hops() + 1);
     bool improved = team_.claim(to.local, -1) == 0;
     if (improved) number(slot, is_end ? slot : team_.add(labels_.counters.vertices, 1), s, hop);
     if constexpr (Rule::ordered)
       improved = labels_.improves(to, to.refined_slack, labels_.slack(s, arc.event));
-    team_.append_if(improved & !is_end, frontier_after(hop), labels_.counters.frontier[hop % 2],
-                    slot);
+    team_.append_if(improved & !is_end & !was_known, frontier_after(hop),
+                    labels_.counters.frontier[hop % 2], slot);
   }
 
   /// This search uses the two sides' frontiers in turn.
