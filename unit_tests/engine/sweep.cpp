@@ -427,18 +427,19 @@ TYPED_TEST(Sweeping, TheShortestCyclesThroughAVertexOfARoadNetwork) {
 }
 
 TYPED_TEST(Sweeping, ALimitIsReachedWhicheverWayRoundTheSearchSetsOut) {
-  // All cycles through vertex 0 cross a grid, and there are far too many of the shortest to list.
-  Rows rows = rectangle(24, 24);
-  for (Event& event : rows.events) event = {event.source + 1, event.target + 1};
-  const Vertex last_corner = rows.vertex_count++;
-  for (const bool is_swapped : {false, true}) {
-    Rows joined = rows;
-    add_chain(joined, 0, is_swapped ? last_corner : 1, 1, true);
-    add_chain(joined, 0, is_swapped ? 1 : last_corner, 2, true);
+  // The cycles through vertex 3 cross a grid, in far too many ways to list. Those that leave it by
+  // one of its edges all pass their lowest vertex, 0, the wrong way round.
+  Rows grid = rectangle(24, 24);
+  for (Event& event : grid.events) event = {event.source + 4, event.target + 4};
+  grid.vertex_count += 4;
+  for (const Vertex near : {1, 2}) {
+    Rows rows = grid;
+    const std::array way{4, 0, near, 3, 3 - near, rows.vertex_count - 1};
+    for (std::size_t i = 1; i < way.size(); ++i) add_chain(rows, way[i - 1], way[i], 1, true);
     const auto cycles = listed_on<TypeParam>(
-        joined, {.min_length = 49, .through = {0}, .undirected = true, .limit = 5});
-    EXPECT_EQ(histogram_of(cycles), (Histogram{{{49, 5}}}));
-    for (const auto& [vertices, used] : cycles) EXPECT_LT(vertices[1], vertices.back());
+        rows, {.min_length = 51, .through = {3}, .undirected = true, .limit = 5});
+    EXPECT_EQ(histogram_of(cycles), (Histogram{{{51, 5}}}));
+    for (const auto& [vertices, used] : cycles) EXPECT_EQ(vertices[1], near);
   }
 }
 
