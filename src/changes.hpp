@@ -3,12 +3,14 @@
 
 #include <cycle_enum/histogram.hpp>
 #include <cycle_enum/query.hpp>
+#include <cycle_enum/system/interruption.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -18,7 +20,8 @@ namespace cycle_enum {
 
 /// Deletions apply first. Each removes the oldest event that equals it, in amount and kind too. In
 /// simple mode times are ignored, and it removes all that do: without amounts and kinds, the edge.
-/// Insertions become the last rows, and may name new vertices. Self-loops are left out.
+/// Insertions become the last rows, and may name new vertices. Self-loops are left out, unless the
+/// query's `min_length` is 1.
 struct Changes {
   std::vector<Event> deletions = {};
   std::vector<Event> insertions = {};
@@ -26,6 +29,10 @@ struct Changes {
   /// otherwise only the difference is given. A batch that is recounted then takes two counts.
   bool itemize = false;
 };
+
+/// Receives a cycle as its hops, on the host. In simple mode they have no time or amount, and a
+/// kind only under `same_kind`.
+using CreatedCycle = std::function<void(std::span<const Event>)>;
 
 /// Whether one vertex sorts before another, for the time-window tie rule. Empty: by number.
 using VertexOrder = std::function<bool(Vertex, Vertex)>;
@@ -74,8 +81,9 @@ inline auto fields_of(const Event& event) {
 /// What simple mode sees of some rows, sorted.
 inline std::vector<Event> without_times_and_repeats(std::vector<Event> events) {
   for (Event& event : events) event.time = 0;
-  std::sort(events.begin(), events.end(),
-            [](const Event& a, const Event& b) { return fields_of(a) < fields_of(b); });
+  const auto less = [](const Event& a, const Event& b) { return fields_of(a) < fields_of(b); };
+  std::size_t steps = 0;
+  std::sort(events.begin(), events.end(), interruptible(less, steps));
   events.erase(std::unique(events.begin(), events.end()), events.end());
   return events;
 }

@@ -230,6 +230,22 @@ TYPED_TEST(Bfs, WorkspacesRepeatTheirResultsWithoutAllocating) {
   Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
 }
 
+TYPED_TEST(Bfs, AWorkspaceServesOnAfterAnInterruptionDeepInAPath) {
+  const Input input = path(400'000);
+  const auto graph = this->build(input);
+  const auto tree = bfs(TypeParam{}, graph, 7, {.parents = true});
+  BfsWorkspace workspace(TypeParam{}, graph);
+  {
+    int checks = 0;
+    const Interruptions interruptions([&] {
+      if (++checks == 5) throw std::range_error("interrupted");
+    });
+    EXPECT_THROW(workspace.search(0, tree), std::range_error);
+  }
+  workspace.search(3, tree);
+  expect_tree(input, std::vector<Vertex>{3}, {}, download(tree.distances), download(tree.parents));
+}
+
 TYPED_TEST(Bfs, RefusesBadArguments) {
   const TypeParam exec;
   const auto graph = this->build(path(4));

@@ -1,8 +1,10 @@
 // Columns from Python's objects, and back.
 #include "module.hpp"
 #include "runtime.hpp"
+#include "search.hpp"
 
 #include <cycle_enum/io/joined_id.hpp>
+#include <cycle_enum/system/interruption.hpp>
 #include <tables/arrow.hpp>
 #include <tables/build.hpp>
 #include <tables/roles.hpp>
@@ -31,7 +33,10 @@ Table import_stream(const nb::capsule& capsule) {
   auto& stream = contents<ArrowArrayStream>(capsule, stream_capsule);
   Table table;
   // DuckDB runs its query now, on threads that may need the GIL.
-  without_gil([&] { table = tables::import_table(stream); });
+  without_gil([&] {
+    const Interruptions interruptions(signal_checker());
+    table = tables::import_table(stream);
+  });
   return table;
 }
 
@@ -65,7 +70,13 @@ Column of_bytes(std::string name, std::string format, const nb::bytes& values,
 /// otherwise int.
 Column of_list(std::string name, std::string format, const nb::list& values) {
   Column column{std::move(name), Type(std::move(format))};
-  const auto item = [&](std::size_t i) { return PyList_GET_ITEM(values.ptr(), i); };
+  // The handler of a signal may run in between, and shorten the list.
+  const auto item = [&](std::size_t i) {
+    check_signals(i);
+    PyObject* const value = PyList_GetItem(values.ptr(), Py_ssize_t(i));
+    if (value == nullptr) throw nb::python_error();
+    return value;
+  };
   const auto is_null = [&](std::size_t i) { return item(i) == Py_None; };
   const auto bytes = [&](std::size_t i) -> std::string_view {
     if (is_null(i)) return {};
@@ -107,6 +118,7 @@ nb::list to_list(const Column& column, std::optional<std::size_t> most) {
   nb::list values;
   for (const Chunk& chunk : column.chunks) {
     for (std::int64_t i = 0; i < chunk.length && values.size() != most; ++i) {
+      check_signals(i);
       const auto value = tables::value_at(column, chunk, i);
       values.append(value ? to_object(column.type, *value) : nb::none());
     }

@@ -11,11 +11,14 @@ namespace cycle_enum::python {
 
 Graph::Graph(const std::function<std::unique_ptr<host::Graph>()>& load, tables::Types types)
     : types_(std::move(types)) {
-  in_library([&] { graph_.reset(load().release()); });
+  until_interrupted([&] { graph_.reset(load().release()); });
 }
 
 const tables::Vocabulary& Graph::vocabulary() {
-  return vocabulary_ ? *vocabulary_ : vocabulary_.emplace(graph_->input(), types_);
+  if (vocabulary_) return *vocabulary_;
+  // Meanwhile another thread may have its turn, and make one too.
+  tables::Vocabulary fresh(graph_->input(), types_);
+  return vocabulary_ ? *vocabulary_ : vocabulary_.emplace(std::move(fresh));
 }
 
 namespace {
@@ -72,7 +75,7 @@ std::pair<Table, bool> list(Graph& graph, const Question& question, std::size_t 
 Table bfs(Graph& graph, const std::vector<std::string>& sources, const Question& filters,
           bool reverse, std::optional<Distance> max_depth) {
   Table table;
-  in_library([&] {
+  until_interrupted([&] {
     const Query query = graph->query(filters);
     const auto part =
         query.min_amount != 0 || !query.exclude.empty() ? graph->subgraph(query) : nullptr;
@@ -85,11 +88,19 @@ Table bfs(Graph& graph, const std::vector<std::string>& sources, const Question&
 }
 
 Column vertices(Graph& graph) {
-  std::vector<Vertex> all(graph->input().names.size());
-  std::iota(all.begin(), all.end(), 0);
   std::optional<Column> column;
-  in_library([&] { column = graph.vocabulary().ids("vertex", all); });
+  until_interrupted([&] {
+    std::vector<Vertex> all(graph->input().names.size());
+    std::iota(all.begin(), all.end(), 0);
+    column = graph.vocabulary().ids("vertex", all);
+  });
   return std::move(*column);
+}
+
+std::optional<std::string> doubt(const Graph& graph) {
+  std::optional<std::string> words;
+  until_interrupted([&] { words = io::doubt_about(graph->input().names); });
+  return words;
 }
 
 }  // namespace
@@ -105,7 +116,7 @@ void bind_graphs(nb::module_& module) {
                      const io::RowCounts& counts = graph->input().counts;
                      return std::pair(counts.without_an_end, counts.first_line_without_an_end);
                    })
-      .def("doubt", [](const Graph& graph) { return io::doubt_about(graph->input().names); })
+      .def("doubt", doubt)
       .def("unknown_among",
            [](const Graph& graph, const std::vector<std::string>& names) {
              return host::unknown_among(graph->input().names, names);

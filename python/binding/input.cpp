@@ -25,12 +25,12 @@ Rows read_rows(std::vector<Column> source, std::vector<Column> target, std::opti
   const tables::Input input{std::move(source), std::move(target), std::move(amount),
                             std::move(kind), std::move(vertices)};
   std::optional<Rows> rows;
-  in_library([&] { rows.emplace(input); });
+  until_interrupted([&] { rows.emplace(input); });
   return std::move(*rows);
 }
 
 void add_times(Rows& rows, const Column& column, const std::optional<std::string>& date_order) {
-  in_library([&] { rows.add_times(column, date_order_named(date_order)); });
+  until_interrupted([&] { rows.add_times(column, date_order_named(date_order)); });
 }
 
 Graph graph_of_rows(Rows& rows, Direction direction, Text backend) {

@@ -19,6 +19,10 @@ class LiveGraph {
     search(question.supervision, [&] {
       tables::Types types = types_;
       std::vector<io::Change> batch;
+      const auto size = [](const tables::Rows* rows) {
+        return rows == nullptr ? 0 : rows->all().sources.size();
+      };
+      batch.reserve(size(deletions) + size(insertions));
       for (const tables::Rows* rows : {deletions, insertions}) {
         if (rows == nullptr) continue;
         types = rows->types_with(live_->legend(), types);

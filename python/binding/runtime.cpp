@@ -1,6 +1,7 @@
 #include "runtime.hpp"
 
 #include <cycle_enum/io/parallel.hpp>
+#include <cycle_enum/system/interruption.hpp>
 
 #include <Python.h>
 #include <cxxabi.h>
@@ -139,14 +140,18 @@ void in_library(const std::function<void()>& work) {
   });
 }
 
+void with_gil(const std::function<void()>& work) {
+  take_gil();
+  const AtEndOfScope back(give_gil);
+  // A signal's handler or a progress function may call the library, on its own account.
+  const Interruptions none({});
+  sleep_if_python_exits(work);
+}
+
 void in_python(const std::function<void()>& work) {
   turn->unlock();
-  take_gil();
-  const AtEndOfScope back([] {
-    give_gil();
-    turn->lock();
-  });
-  sleep_if_python_exits(work);
+  const AtEndOfScope back([] { turn->lock(); });
+  with_gil(work);
 }
 
 void destroy_in_library(const std::function<void()>& destroy) {

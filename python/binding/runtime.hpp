@@ -21,6 +21,9 @@ void configure(const host::SessionOptions& options);
 /// With the GIL: gives it up while `work` runs.
 void without_gil(const std::function<void()>& work);
 
+/// Within without_gil(), and outside the library: takes it back while `work` runs.
+void with_gil(const std::function<void()>& work);
+
 /// With the GIL: gives it up while `work` runs in its turn. Starts Kokkos if that is the first.
 void in_library(const std::function<void()>& work);
 

@@ -2,6 +2,8 @@
 
 #include "runtime.hpp"
 
+#include <cycle_enum/system/interruption.hpp>
+
 #include <chrono>
 #include <exception>
 #include <utility>
@@ -13,6 +15,9 @@ using Clock = std::chrono::steady_clock;
 
 /// Taking the GIL from a busy thread costs 5 ms.
 constexpr std::chrono::milliseconds report_interval(100);
+
+/// Takes the place of Python's exception on the way out of the library, where there is no GIL.
+struct Interrupted {};
 
 class Search {
  public:
@@ -32,6 +37,10 @@ class Search {
     return !raised_ && !(limit && std::chrono::duration<double>(now - start_).count() >= *limit);
   }
 
+  void check_for_interruption() {
+    if (!goes_on() && raised_) throw Interrupted();
+  }
+
   void rethrow() const {
     if (raised_) std::rethrow_exception(raised_);
   }
@@ -42,7 +51,7 @@ class Search {
  private:
   void report() {
     try {
-      if (PyErr_CheckSignals() != 0) throw nanobind::python_error();
+      check_signals(0);
       if (!supervision_.progress.is_none()) supervision_.progress(done);
     } catch (const nanobind::python_error&) {
       raised_ = std::current_exception();
@@ -61,8 +70,29 @@ class Search {
 
 void search(const Supervision& supervision, const std::function<void()>& work) {
   Search running(supervision);
-  in_library(work);
+  try {
+    in_library([&] {
+      const Interruptions interruptions([&] { running.check_for_interruption(); });
+      work();
+    });
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the cause is rethrown below.
+  }
   running.rethrow();
+}
+
+void until_interrupted(const std::function<void()>& work) { search({}, work); }
+
+void check_signals(std::size_t step) {
+  if (step % detail::steps_between_checks == 0 && PyErr_CheckSignals() != 0)
+    throw nanobind::python_error();
+}
+
+std::function<void()> signal_checker() {
+  return [last = Clock::now()]() mutable {
+    if (Clock::now() - last < report_interval) return;
+    with_gil([] { check_signals(0); });
+    last = Clock::now();
+  };
 }
 
 bool report_progress(double done) {

@@ -16,6 +16,13 @@ struct Supervision {
 
 /// With the GIL: runs `work` in the library.
 void search(const Supervision& supervision, const std::function<void()>& work);
+/// The same for long work that cannot say how much is done.
+void until_interrupted(const std::function<void()>& work);
+
+/// With the GIL, for step number `step` of a long loop: throws what a signal's handler raises.
+void check_signals(std::size_t step);
+/// Within without_gil(), and outside the library: does the same whenever it has been a while.
+std::function<void()> signal_checker();
 
 /// The progress hook of every query: it belongs to the search that this thread is running.
 bool report_progress(double done);

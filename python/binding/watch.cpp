@@ -3,6 +3,7 @@
 #include "runtime.hpp"
 
 #include <cycle_enum/host/watch.hpp>
+#include <cycle_enum/system/interruption.hpp>
 #include <tables/alerts.hpp>
 #include <tables/answers.hpp>
 
@@ -46,6 +47,8 @@ class Watch {
     if (rows != nullptr) batch = std::move(*rows).into_edge_list(direction_, fed_);
     const io::Legend columns = batch.counts.rows == 0 && fed_ > 0 ? columns_ : without_names(batch);
     tables::Alerts alerts(columns);
+    // A watch takes all of a batch or none, so from here on only its progress hook hears Ctrl-C.
+    const Interruptions none({});
     const auto add = [&](const io::EdgeList& hops, const io::CycleBlock& cycles) {
       alerts.add(hops, cycles);
     };

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
+from ._pieces import PIECE, in_pieces
 from ._runtime import native
 
 _NUMPY_FORMATS = {
@@ -45,7 +46,7 @@ def typed_column(name: str, values: Any) -> native.Column | list[Any]:
         return _numpy_column(name, values)
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise TypeError(f"column {name!r} must be a sequence of values, not {values!r}")
-    return list(values)
+    return list(in_pieces(values))
 
 
 def _numpy_column(name: str, values: Any) -> native.Column | list[Any]:
@@ -58,7 +59,10 @@ def _numpy_column(name: str, values: Any) -> native.Column | list[Any]:
     if is_time and array.dtype.name not in _NUMPY_FORMATS:
         array = array.astype(f"{array.dtype.kind}8[s]", casting="safe")
     if array.dtype.name not in _NUMPY_FORMATS:
-        return array.tolist()  # type: ignore[no-any-return]
+        objects = []
+        for start in range(0, len(array), PIECE):
+            objects += array[start : start + PIECE].tolist()
+        return objects
     nulls = getattr(array, "mask", False)
     array = numpy.asarray(array, dtype=array.dtype.newbyteorder("="))
     if is_time:
@@ -80,10 +84,10 @@ def plain(value: Any) -> Any:
 
 def with_kinds(values: list[Any]) -> tuple[list[Any], set[type]]:
     """The plain values, and the types of those that are not null."""
-    kinds = set(map(type, values))
+    kinds = set(map(type, in_pieces(values)))
     if not kinds <= {int, str, bytes, type(None)}:
         values = list(map(plain, values))
-        kinds = set(map(type, values))
+        kinds = set(map(type, in_pieces(values)))
     return values, kinds - {type(None)}
 
 
@@ -93,7 +97,7 @@ def exact_column(name: str, values: list[Any], kinds: set[type]) -> native.Colum
         return native.column_of_list(name, "n", values)
     if kinds in ({str}, {bytes}):
         return native.column_of_list(name, "U" if kinds == {str} else "Z", values)
-    if kinds == {int} and max(map(abs, filter(None, values)), default=0) < 2**63:
+    if kinds == {int} and max(map(abs, filter(None, in_pieces(values))), default=0) < 2**63:
         return native.column_of_list(name, "l", values)
     return None
 

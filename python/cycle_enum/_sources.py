@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 from ._columns import arrow_columns, comes_from
+from ._pieces import in_pieces, mapped
 
 
 @dataclass
@@ -40,7 +41,7 @@ def source_of(data: Any) -> Source:
     if isinstance(data, Mapping) and not isinstance(data, Set):
         return _named(data, list(data.values()).__getitem__)
     if isinstance(data, Iterable):
-        return _rows(list(data))
+        return _rows(data if isinstance(data, list) else list(in_pieces(data)))
     raise TypeError(
         f"cannot read edges from {type(data).__name__}: give a table, a graph, a sparse matrix, "
         "pairs or a path"
@@ -84,7 +85,7 @@ def _rows(rows: list[Any]) -> Source:
             raise ValueError(f"position {position}: {row!r} is not a row of {width} values")
 
     def column(position: int) -> list[Any]:
-        return list(map(itemgetter(position), rows))
+        return mapped(itemgetter(position), rows)
 
     fields = getattr(rows[0], "_fields", None)
     return _named(fields, column) if fields else _unnamed(len(rows), width, column)
@@ -99,7 +100,7 @@ def _graph(
 ) -> Source:
     return Source(
         ["source", "target", *map(str, attributes)],
-        lambda i: list(map(itemgetter(i), ends)) if i < 2 else attribute(attributes[i - 2]),
+        lambda i: mapped(itemgetter(i), ends) if i < 2 else attribute(attributes[i - 2]),
         vertices,
         undirected=not directed,
         begins_with_ends=True,

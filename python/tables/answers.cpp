@@ -11,6 +11,8 @@
 namespace cycle_enum::tables {
 namespace {
 
+using detail::for_each_interruptibly;
+
 /// The counts of a column that are not zero. Those for one position are neighbours.
 struct Sparse {
   std::vector<Index> positions;
@@ -34,11 +36,12 @@ template <class PositionOf>
 Table with_counts(Table table, const CreditTable& credits, const PositionOf& position_of,
                   std::map<int, Sparse> by_length = {}) {
   Sparse total;
-  for (const auto& [index, length, cycles] : credits.cells) {
+  for_each_interruptibly(credits.cells.size(), [&](std::size_t i) {
+    const auto& [index, length, cycles] = credits.cells[i];
     const Index position = position_of(index);
     total.add(position, cycles);
     by_length[length].add(position, cycles);
-  }
+  });
   const auto add = [&](std::string_view name, const Sparse& sparse) {
     table.push_back(counts(counted(name, credits.histogram), table[0].length(), sparse.positions,
                            sparse.values));
@@ -51,23 +54,55 @@ Table with_counts(Table table, const CreditTable& credits, const PositionOf& pos
 /// `names_of(order)` gives the columns that say which items these are.
 template <class NamesOf>
 Table ranking(const CreditTable& credits, std::size_t items, const NamesOf& names_of) {
-  std::vector<Count> totals(items);
-  for (const Cell& cell : credits.cells) totals[cell.index] += cell.cycles;
-  std::vector<Index> order(items);
-  std::iota(order.begin(), order.end(), 0);
-  const auto idle =
-      std::stable_partition(order.begin(), order.end(), [&](Index i) { return totals[i] > 0; });
-  std::stable_sort(order.begin(), idle, [&](Index a, Index b) { return totals[a] > totals[b]; });
-  std::vector<Index> ranks(items);
-  for (std::size_t rank = 0; rank < items; ++rank) ranks[order[rank]] = Index(rank);
+  // Most items of a large graph are on no cycle, and need no sorting. An item's cells are
+  // neighbours.
+  std::vector<std::pair<Count, Index>> busy;
+  for_each_interruptibly(credits.cells.size(), [&](std::size_t i) {
+    const Cell& cell = credits.cells[i];
+    if (busy.empty() || busy.back().second != cell.index) busy.emplace_back(0, cell.index);
+    busy.back().first += cell.cycles;
+  });
+  const auto comes_first = [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first > b.first : a.second < b.second;
+  };
+  std::size_t steps = 0;
+  std::sort(busy.begin(), busy.end(), detail::interruptible(comes_first, steps));
+
+  constexpr Index unranked = -1;
+  std::vector<Index> ranks(items, unranked);
+  std::vector<Index> order;
+  order.reserve(items);
+  const auto append = [&](Index item) {
+    if (ranks[item] != unranked) return;
+    ranks[item] = Index(order.size());
+    order.push_back(item);
+  };
+  for_each_interruptibly(busy.size(), [&](std::size_t i) { append(busy[i].second); });
+  for_each_interruptibly(items, [&](std::size_t item) { append(Index(item)); });
   return with_counts(names_of(order), credits, [&](Index item) { return ranks[item]; });
 }
 
 std::vector<Vertex> picked(const std::vector<Vertex>& values, const std::vector<Index>& positions) {
   std::vector<Vertex> result;
   result.reserve(positions.size());
-  for (const Index position : positions) result.push_back(values[position]);
+  for_each_interruptibly(positions.size(),
+                         [&](std::size_t i) { result.push_back(values[positions[i]]); });
   return result;
+}
+
+/// The reached vertices by their distances: a counting sort.
+std::vector<Vertex> nearest_first(const std::vector<Distance>& distances) {
+  if (distances.empty()) return {};
+  std::vector<Index> firsts(std::ranges::max(distances) + 2);
+  for_each_interruptibly(distances.size(), [&](std::size_t v) {
+    if (distances[v] != unreached) ++firsts[distances[v] + 1];
+  });
+  std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+  std::vector<Vertex> reached(firsts.back());
+  for_each_interruptibly(distances.size(), [&](std::size_t v) {
+    if (distances[v] != unreached) reached[firsts[distances[v]]++] = Vertex(v);
+  });
+  return reached;
 }
 
 }  // namespace
@@ -112,8 +147,10 @@ Table row_table(const CreditTable& credits, std::span<const std::int64_t> lines,
 
 Table row_table(CreditTable credits, const io::EdgeList& list, const Query& query) {
   std::vector<std::int64_t> lines = list.lines_left_out;
-  for (std::size_t event = 0; event < list.sources.size(); event += list.events_per_row())
-    lines.push_back(row_of(list, event));
+  const std::size_t step = list.events_per_row();
+  lines.reserve(lines.size() + list.sources.size() / step);
+  for_each_interruptibly(list.sources.size() / step,
+                         [&](std::size_t row) { lines.push_back(row_of(list, row * step)); });
   std::ranges::inplace_merge(lines, lines.begin() + std::ssize(list.lines_left_out));
   // Cells come in the order of their events.
   Index row = 0;
@@ -125,12 +162,9 @@ Table row_table(CreditTable credits, const io::EdgeList& list, const Query& quer
 }
 
 Table distance_table(const host::Distances& tree, const Vocabulary& vocabulary) {
-  std::vector<Vertex> reached;
-  for (std::size_t v = 0; v < tree.distances.size(); ++v) {
-    if (tree.distances[v] != unreached) reached.push_back(Vertex(v));
-  }
-  const auto distance = [&](std::size_t i) { return tree.distances[reached[i]]; };
-  std::ranges::stable_sort(reached, {}, [&](Vertex v) { return tree.distances[v]; });
+  const std::vector<Vertex> reached = nearest_first(tree.distances);
+  const std::vector<Distance> distances = picked(tree.distances, reached);
+  const auto distance = [&](std::size_t i) { return distances[i]; };
   std::vector<Vertex> parents = picked(tree.parents, reached);
   for (std::size_t i = 0; i < reached.size() && distance(i) == 0; ++i) parents[i] = reached[i];
   Column parent = vocabulary.ids("parent", parents);

@@ -1,5 +1,7 @@
 #include "arrow.hpp"
 
+#include <cycle_enum/system/interruption.hpp>
+
 #include <cstring>
 #include <span>
 #include <stdexcept>
@@ -71,6 +73,7 @@ Table import_table(ArrowArrayStream& stream) {
   const auto schema = owned(lent);
   Table table = empty_table(*schema);
   while (true) {
+    detail::check_for_interruption();
     ArrowArray array{};
     check(stream.get_next(&stream, &array));
     if (array.release == nullptr) return table;

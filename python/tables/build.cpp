@@ -13,6 +13,8 @@
 namespace cycle_enum::tables {
 namespace {
 
+using detail::for_each_interruptibly;
+
 template <class Offset, class BytesAt>
 Chunk with_offsets(std::size_t length, const BytesAt& bytes_at) {
   std::size_t size = 0;
@@ -23,7 +25,8 @@ Chunk with_offsets(std::size_t length, const BytesAt& bytes_at) {
   char* next = static_cast<char*>(allocate(chunk, size));
   chunk.length = std::int64_t(length);
   chunk.buffers.push_back(next);
-  for (std::size_t i = 0; i < length; ++i) next = std::ranges::copy(bytes_at(i), next).out;
+  for_each_interruptibly(length,
+                         [&](std::size_t i) { next = std::ranges::copy(bytes_at(i), next).out; });
   return chunk;
 }
 
@@ -46,9 +49,10 @@ template <class T>
 Chunk scattered(std::size_t length, const std::vector<Index>& positions,
                 const std::vector<Count>& not_zero) {
   return filled<T>(length, [&](T* values) {
-    std::fill_n(values, length, T{});
-    for (std::size_t i = 0; i < positions.size(); ++i)
+    for_each_interruptibly(length, [&](std::size_t i) { values[i] = {}; });
+    for_each_interruptibly(positions.size(), [&](std::size_t i) {
       std::memcpy(&values[positions[i]], &not_zero[i], std::min(sizeof(T), sizeof(Count)));
+    });
   });
 }
 
@@ -73,7 +77,8 @@ Chunk of_bytes(const Type& type, std::size_t length,
                            : with_offsets<std::int64_t>(length, bytes_at);
   }
   Chunk chunk = filled<char>(length * type.width, [&](char* next) {
-    for (std::size_t i = 0; i < length; ++i) next += bytes_at(i).copy(next, type.width);
+    for_each_interruptibly(length,
+                           [&](std::size_t i) { next += bytes_at(i).copy(next, type.width); });
   });
   chunk.length = std::int64_t(length);
   return chunk;

@@ -3,6 +3,7 @@
 
 #include "column.hpp"
 
+#include <cycle_enum/system/interruption.hpp>
 #include <cycle_enum/types.hpp>
 
 #include <cstddef>
@@ -27,7 +28,8 @@ Chunk filled(std::size_t length, const Fill& fill) {
 template <class T, class ValueAt>
 Chunk generated(std::size_t length, const ValueAt& value_at) {
   return filled<T>(length, [&](T* values) {
-    for (std::size_t i = 0; i < length; ++i) values[i] = static_cast<T>(value_at(i));
+    detail::for_each_interruptibly(length,
+                                   [&](std::size_t i) { values[i] = static_cast<T>(value_at(i)); });
   });
 }
 

@@ -59,6 +59,7 @@ io::StringTable names_in(const Column& column) {
   check_holds_ids(column);
   io::StringTable names;
   for (const Slice& slice : slices_of(column)) {
+    detail::check_for_interruption();
     std::deque<std::string> written;
     slice.for_each([&](std::size_t /*row*/, const std::optional<Value>& value) {
       const io::Id id = id_of(column.type, value, written);
@@ -72,7 +73,9 @@ io::StringTable names_in(const Column& column) {
 std::optional<std::vector<WideInt>> integers_named(const io::VertexNames& names) {
   if (!names.numeric()) return std::nullopt;
   std::vector<WideInt> integers;
+  integers.reserve(names.size());
   for (Vertex v = 0; v < names.size(); ++v) {
+    detail::check_for_interruption(v);
     if (const auto plain = io::plain_integer(names[v])) {
       integers.push_back(*plain);
       continue;

@@ -5,11 +5,14 @@
 
 #include <cycle_enum/io/amount.hpp>
 #include <cycle_enum/io/parallel.hpp>
+#include <cycle_enum/system/interruption.hpp>
 
 #include <cmath>
 
 namespace cycle_enum::tables {
 namespace {
+
+using detail::for_each_interruptibly;
 
 void check_length(const Column& column, std::size_t rows) {
   if (column.length() == std::int64_t(rows)) return;
@@ -75,15 +78,19 @@ void Rows::read_ends(const Column& source, const Column& target,
 
   io::RowCounts& counts = all_.counts;
   counts.rows = std::int64_t(rows);
-  for (std::size_t row = 0; row < rows; ++row) {
-    if (all_.sources[row] == no_key || all_.targets[row] == no_key) {
-      if (counts.without_an_end++ == 0) counts.first_line_without_an_end = std::int64_t(row);
-      all_.sources[row] = -1;
-    } else {
-      all_.sources[row] = numbering.number(all_.sources[row]);
-      all_.targets[row] = numbering.number(all_.targets[row]);
+  io::for_each_range(rows, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      if (all_.sources[row] == no_key || all_.targets[row] == no_key) {
+        all_.sources[row] = -1;
+      } else {
+        all_.sources[row] = numbering.number(all_.sources[row]);
+        all_.targets[row] = numbering.number(all_.targets[row]);
+      }
     }
-  }
+  });
+  counts.without_an_end = std::ranges::count(all_.sources, -1);
+  if (counts.without_an_end > 0)
+    counts.first_line_without_an_end = std::ranges::find(all_.sources, -1) - all_.sources.begin();
 }
 
 void Rows::add_times(const Column& column, io::DateOrder date_order) {
@@ -119,7 +126,9 @@ void Rows::read_kinds(const Column& column) {
     std::ranges::replace(all_.kinds, no_key, numbering.add(std::move(empty))[0]);
   }
   all_.kind_names = numbering.finish();
-  for (Index& kind : all_.kinds) kind = numbering.number(kind);
+  for_each_interruptibly(all_.kinds.size(), [&](std::size_t row) {
+    all_.kinds[row] = numbering.number(all_.kinds[row]);
+  });
 }
 
 Types Rows::types_with(const io::Legend& legend, const Types& known) const {
@@ -153,6 +162,7 @@ io::EdgeList Rows::into_edge_list(Direction direction, std::int64_t earlier) && 
   list.keeps_loops = true;
   list.lines.reserve(list.sources.size() * list.events_per_row());
   for (std::size_t row = 0; row < list.sources.size(); ++row) {
+    detail::check_for_interruption(row);
     const std::int64_t line = earlier + std::int64_t(row);
     if (list.sources[row] < 0) {
       list.lines_left_out.push_back(line);
@@ -167,8 +177,8 @@ io::EdgeList Rows::into_edge_list(Direction direction, std::int64_t earlier) && 
 
   const auto keep_events = [&]<class T>(io::Array<T>& of_rows) {
     io::Array<T> of_events(of_rows.empty() ? 0 : list.lines.size());
-    for (std::size_t i = 0; i < of_events.size(); ++i)
-      of_events[i] = of_rows[list.lines[i] - earlier];
+    for_each_interruptibly(of_events.size(),
+                           [&](std::size_t i) { of_events[i] = of_rows[list.lines[i] - earlier]; });
     of_rows = std::move(of_events);
   };
   keep_events(list.sources);
@@ -183,6 +193,7 @@ io::EdgeList Rows::into_edge_list(Direction direction, std::int64_t earlier) && 
 
 void Rows::append_to(std::vector<io::Change>& changes, bool insertion) const {
   for (std::size_t row = 0; row < all_.sources.size(); ++row) {
+    detail::check_for_interruption(row);
     if (all_.sources[row] < 0) continue;
     const Event event = all_.event(row);
     changes.push_back({.insertion = insertion,

@@ -1,5 +1,6 @@
 """Signals, threads, processes and exits."""
 
+import itertools
 import os
 import signal
 import subprocess
@@ -52,6 +53,57 @@ def test_ctrl_c_leaves_the_graph_usable(Graph, press_ctrl_c, question):
     with pytest.raises(KeyboardInterrupt):
         getattr(graph, question)(min_length=59, progress=press_ctrl_c)
     assert graph.count(max_length=2) == {2: 1770}
+
+
+def test_ctrl_c_ends_rows_without_end(Graph, press_ctrl_c):
+    press_ctrl_c(0)
+    with pytest.raises(KeyboardInterrupt):
+        Graph(itertools.repeat((0, 1)))
+
+
+def test_ctrl_c_ends_a_stream_without_end(Graph, press_ctrl_c):
+    pyarrow = pytest.importorskip("pyarrow")
+    batch = pyarrow.record_batch({"source": [0], "target": [1]})
+    stream = pyarrow.RecordBatchReader.from_batches(batch.schema, itertools.repeat(batch))
+    press_ctrl_c(0)
+    with pytest.raises(KeyboardInterrupt):
+        Graph(stream)
+
+
+@pytest.mark.parametrize("rows", [0, 10, 3_000_000])
+def test_ctrl_c_ends_a_pipe_that_stalls(Graph, press_ctrl_c, tmp_path, rows):
+    os.mkfifo(tmp_path / "pipe")
+    has_ended = threading.Event()
+
+    def write():
+        with open(tmp_path / "pipe", "w") as pipe:
+            print("1 2\n2 3\n" * rows, end="", file=pipe, flush=True)
+            press_ctrl_c(0)
+            assert has_ended.wait(300)
+
+    with ThreadPoolExecutor(1) as thread:
+        writer = thread.submit(write)
+        with pytest.raises(KeyboardInterrupt):
+            Graph(tmp_path / "pipe")
+        has_ended.set()
+        writer.result()
+    assert Graph(complete_graph(3)).count().total == 5
+
+
+def test_ctrl_c_in_a_build_or_a_bfs_leaves_all_usable(Graph):
+    numpy = pytest.importorskip("numpy")
+    ids = numpy.random.default_rng(1).permutation(1_000_000)
+    path = {"source": ids[:-1], "target": ids[1:]}
+    graph = Graph(path)
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    for call in (lambda: Graph(path), lambda: graph.bfs(int(ids[0]))):
+        for seconds in (0.01, 0.15):
+            with pytest.raises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_REAL, seconds)
+                while call():
+                    pass
+    signal.signal(signal.SIGALRM, before)
+    assert graph.bfs(int(ids[0]))["vertex"] == ids.tolist()
 
 
 def test_an_interrupted_update_changes_nothing(Graph, press_ctrl_c):

@@ -3,6 +3,7 @@
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/joined_id.hpp>
 #include <cycle_enum/io/write/fingerprint.hpp>
+#include <cycle_enum/system/interruption.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -15,6 +16,7 @@ constexpr const char* nothing_to_delete = "the graph does not have what this lin
 /// Each event, and then its opposite: the order in which a file gives them.
 std::vector<Event> with_opposites(const std::vector<Event>& events) {
   std::vector<Event> both;
+  both.reserve(2 * events.size());
   for (const Event& event : events) {
     both.insert(both.end(), 2, event);
     std::swap(both.back().source, both.back().target);
@@ -40,6 +42,7 @@ struct Unless {
 template <class Step>
 void for_each_change(std::span<const io::Change> batch, const Step& step) {
   for (std::size_t position = 0; position < batch.size(); ++position) {
+    detail::check_for_interruption(position);
     try {
       step(batch[position], position);
     } catch (const io::BadValue& error) {
@@ -164,7 +167,10 @@ bool LiveGraph::translate_and_apply(std::span<const io::Change> batch) {
   const bool was_numeric = names().numeric();
   // However the batch fails, the names that it brought go with it.
   bool applied = false;
-  const Unless forget(applied, [&] { state_->legend.names.forget_since(known); });
+  const Unless forget(applied, [&, kinds = legend().kind_names.size()] {
+    state_->legend.names.forget_since(known);
+    state_->legend.kind_names.forget_since(kinds);
+  });
 
   Changes changes{.itemize = itemize_};
   std::vector<std::size_t> deletions;
@@ -179,7 +185,7 @@ bool LiveGraph::translate_and_apply(std::span<const io::Change> batch) {
 
   if (was_numeric && !names().numeric() && question_.query.mode == Mode::time_window)
     return applied = apply_after_restart(batch, std::nullopt);
-  for (Vertex v = known; v < names().size(); ++v) {
+  for (Vertex v = known; v < names().size() && !question_.exclude.empty(); ++v) {
     if (std::ranges::binary_search(question_.exclude, std::string(names()[v])))
       return applied = apply_after_restart(batch, histogram());
   }

@@ -1,6 +1,8 @@
 #include <cycle_enum/io/edge_list.hpp>
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/numbering.hpp>
+#include <cycle_enum/io/parallel.hpp>
+#include <cycle_enum/system/interruption.hpp>
 
 #include <fmt/format.h>
 
@@ -28,28 +30,47 @@ RowCounts& RowCounts::operator+=(const RowCounts& later) {
 }
 
 std::vector<Event> EdgeList::events() const {
-  std::vector<Event> all(sources.size());
-  for (std::size_t i = 0; i < all.size(); ++i) all[i] = event(i);
+  std::vector<Event> all;
+  all.reserve(sources.size());
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    detail::check_for_interruption(i);
+    all.push_back(event(i));
+  }
   return all;
+}
+
+void EdgeList::resize(std::size_t events) {
+  sources.resize(events);
+  targets.resize(events);
+  times.resize(timed ? events : 0);
+  amounts.resize(has_amounts ? events : 0);
+  kinds.resize(has_kinds ? events : 0);
 }
 
 EdgeList make_edge_list(std::span<const Event> events, const Legend& legend) {
   const VertexNames& names = legend.names;
-  Numbering::Batch batch;
-  for (Vertex v = 0; v < names.size(); ++v) batch.push_back(Id(names[v]));
   Numbering numbering;
-  const std::vector<Numbering::Key> keys = numbering.add(std::move(batch));
+  Array<Numbering::Key> keys(names.size());
+  for_each_range(keys.size(), [&](std::size_t begin, std::size_t end) {
+    Numbering::Batch batch;
+    for (std::size_t v = begin; v < end; ++v) batch.push_back(Id(names[Vertex(v)]));
+    std::ranges::copy(numbering.add(std::move(batch)), &keys[begin]);
+  });
 
   EdgeList list;
   static_cast<Legend&>(list) = legend;
   list.names = numbering.finish();
-  for (const Event& event : events) {
-    list.sources.push_back(numbering.number(keys[static_cast<std::size_t>(event.source)]));
-    list.targets.push_back(numbering.number(keys[static_cast<std::size_t>(event.target)]));
-    if (list.timed) list.times.push_back(event.time);
-    if (list.has_amounts) list.amounts.push_back(event.amount);
-    if (list.has_kinds) list.kinds.push_back(event.kind);
-  }
+  list.resize(events.size());
+  for_each_range(events.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const Event& event = events[i];
+      list.sources[i] = numbering.number(keys[event.source]);
+      list.targets[i] = numbering.number(keys[event.target]);
+      if (list.timed) list.times[i] = event.time;
+      if (list.has_amounts) list.amounts[i] = event.amount;
+      if (list.has_kinds) list.kinds[i] = event.kind;
+    }
+  });
   return list;
 }
 
@@ -79,6 +100,7 @@ std::optional<std::string> doubt_about(const VertexNames& names) {
           missing);
   }
   for (Vertex v = 0; v < names.size(); ++v) {
+    detail::check_for_interruption(v);
     const std::string_view name = names[v];
     if (name.ends_with(".0") && names.find(name.substr(0, name.size() - 2))) {
       return fmt::format("{} and {} are different vertices; if they are one, write them alike",

@@ -85,6 +85,8 @@ struct EdgeList : Legend {
             has_kinds ? kinds[i] : 0};
   }
   [[nodiscard]] std::vector<Event> events() const;
+  /// Sizes the arrays that the legend has. New events are not written.
+  void resize(std::size_t events);
 };
 
 /// Reads `path`, or standard input for "-", on all threads. Throws FileError or UsageError.

@@ -2,6 +2,7 @@
 #include <cycle_enum/io/numbering.hpp>
 #include <cycle_enum/io/parallel.hpp>
 #include <cycle_enum/io/read/records.hpp>
+#include <cycle_enum/system/interruption.hpp>
 
 #include <fmt/format.h>
 
@@ -14,6 +15,8 @@
 
 namespace cycle_enum::io {
 namespace {
+
+using detail::check_for_interruption;
 
 /// A number that never orders two ids wrongly, so that sorting seldom has to read them.
 std::uint64_t sort_hint(std::string_view id, bool numeric, std::size_t common_prefix) {
@@ -67,9 +70,8 @@ struct Ranked {
 
 Array<Ranked> sort_ids(std::span<const std::string_view> ids, bool numeric) {
   std::string_view prefix = ids[0];
-  for (const std::string_view id : ids) {
-    prefix = {prefix.begin(), std::ranges::mismatch(prefix, id).in1};
-  }
+  for (std::size_t i = 0; i < ids.size() && !prefix.empty(); ++i)
+    prefix = {prefix.begin(), std::ranges::mismatch(prefix, ids[i]).in1};
   Array<Ranked> order(ids.size());
   const auto less = [&](const Ranked& a, const Ranked& b) {
     return a.hint != b.hint ? a.hint < b.hint : name_less(ids[a.index], ids[b.index], numeric);
@@ -79,11 +81,14 @@ Array<Ranked> sort_ids(std::span<const std::string_view> ids, bool numeric) {
   const auto at = [&](std::size_t bound) { return order.begin() + std::ptrdiff_t(bounds[bound]); };
   parallel_for(halves, [&](std::size_t half) {
     for (std::size_t i = bounds[half]; i < bounds[half + 1]; ++i) {
+      check_for_interruption(i);
       order[i] = {sort_hint(ids[i], numeric, prefix.size()), i};
     }
-    std::sort(at(half), at(half + 1), less);
+    std::size_t steps = 0;
+    std::sort(at(half), at(half + 1), detail::interruptible(less, steps));
   });
-  std::inplace_merge(at(0), at(1), at(2), less);
+  std::size_t steps = 0;
+  std::inplace_merge(at(0), at(1), at(2), detail::interruptible(less, steps));
   return order;
 }
 
@@ -115,7 +120,11 @@ std::vector<Numbering::Key> Numbering::add(Batch batch) {
     const std::scoped_lock lock(mutex_);
     if (small_.size() < words) small_.resize(words);
     for (const Key key : keys) {
-      if (key >= 0) small_[static_cast<std::size_t>(key) / 64] |= std::uint64_t{1} << (key % 64);
+      if (key < 0) continue;
+      // Most are known. Writing them again would take their cache lines from the other threads.
+      std::uint64_t& word = small_[static_cast<std::size_t>(key) / 64];
+      const std::uint64_t bit = std::uint64_t{1} << (key % 64);
+      if ((word & bit) == 0) word |= bit;
     }
     for (std::size_t i = 0; i < unknown.size(); ++i) {
       if (i + ahead < unknown.size()) prefetch_slots(table_, hashes[unknown[i + ahead]]);
@@ -207,6 +216,7 @@ StringTable Numbering::rank_small_keys() {
   StringTable names;
   names.reserve(small_count_);
   for (std::size_t word = 0; word < small_.size(); ++word) {
+    check_for_interruption(word);
     for (std::uint64_t bits = small_[word]; bits != 0; bits &= bits - 1) {
       const fmt::format_int id(word * 64 + static_cast<std::size_t>(std::countr_zero(bits)));
       names.push_back({id.data(), id.size()});
@@ -221,7 +231,10 @@ VertexNames Numbering::finish() {
 
   table_ = Array<Slot>();
   const bool numeric = std::ranges::all_of(ids_, is_integer);
-  for (Vertex v = 0; v < small_names.size(); ++v) store(small_names[v]);
+  for (Vertex v = 0; v < small_names.size(); ++v) {
+    check_for_interruption(v);
+    store(small_names[v]);
+  }
   StringTable names;
   std::size_t bytes = 0;
   for (const Array<char>& block : storage_) bytes += block.size();
@@ -229,6 +242,7 @@ VertexNames Numbering::finish() {
   numbers_.resize(ids_.size());
   const Array<Ranked> order = sort_ids(ids_, numeric);
   for (std::size_t i = 0; i < order.size(); ++i) {
+    check_for_interruption(i);
     if (i + 2 * ahead < order.size()) {
       __builtin_prefetch(&ids_[order[i + 2 * ahead].index]);
       __builtin_prefetch(ids_[order[i + ahead].index].data());

@@ -9,7 +9,8 @@ namespace cycle_enum::io {
 int thread_count();
 void set_thread_count(int threads);
 
-/// Calls body(0) to body(count - 1) on all threads. Rethrows the exception of the lowest index.
+/// Calls body(0) to body(count - 1) on all threads. Rethrows the exception of the lowest index. An
+/// interruption of the caller is one of all threads.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
 /// Likewise calls body(begin, end) for ranges that cover `count` small items.

@@ -22,6 +22,8 @@ bool is_integer(std::string_view name) {
 
 bool name_less(std::string_view a, std::string_view b, bool numeric) {
   if (!numeric) return a < b;
+  // Most have no sign and no leading zero.
+  if (a[0] > '0' && b[0] > '0') return a.size() != b.size() ? a.size() < b.size() : a < b;
   const auto size_a = magnitude(a);
   const auto size_b = magnitude(b);
   const bool negative_a = a[0] == '-' && size_a.first > 0;

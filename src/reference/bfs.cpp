@@ -1,5 +1,7 @@
 #include <cycle_enum/reference/bfs.hpp>
 
+#include <cycle_enum/system/interruption.hpp>
+
 #include <numeric>
 #include <queue>
 
@@ -21,7 +23,8 @@ BfsTree bfs(std::span<const Index> offsets, std::span<const Vertex> neighbors,
     queue.push(vertex);
   };
   for (const Vertex source : sources) reach(source, source, 0);
-  for (; !queue.empty(); queue.pop()) {
+  for (std::size_t steps = 0; !queue.empty(); queue.pop()) {
+    detail::check_for_interruption(steps++);
     const Vertex vertex = queue.front();
     if (tree.distances[vertex] == options.max_depth) break;
     for (Index edge = offsets[vertex]; edge < offsets[vertex + 1]; ++edge) {
@@ -36,10 +39,11 @@ BfsTree bfs(Vertex vertex_count, std::span<const Event> rows, std::span<const Ve
   const auto from = options.reverse ? &Event::target : &Event::source;
   const auto to = options.reverse ? &Event::source : &Event::target;
   std::vector<Index> offsets(vertex_count + std::size_t{1});
-  for (const Event& row : rows) ++offsets[row.*from];
+  detail::for_each_interruptibly(rows.size(), [&](std::size_t i) { ++offsets[rows[i].*from]; });
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
   std::vector<Vertex> neighbors(rows.size());
-  for (const Event& row : rows) neighbors[--offsets[row.*from]] = row.*to;
+  detail::for_each_interruptibly(
+      rows.size(), [&](std::size_t i) { neighbors[--offsets[rows[i].*from]] = rows[i].*to; });
   return bfs(offsets, neighbors, sources, options);
 }
 

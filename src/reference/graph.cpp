@@ -1,5 +1,7 @@
 #include <cycle_enum/reference/graph.hpp>
 
+#include <cycle_enum/system/interruption.hpp>
+
 #include <algorithm>
 #include <stdexcept>
 #include <string>
@@ -52,6 +54,7 @@ Graph::Graph(Vertex vertex_count, std::span<const Event> rows, VertexOrder order
   resize(vertex_count);
   std::vector<std::tuple<Vertex, Vertex, Stamp>> events;
   for (std::int64_t row = 0; row < std::ssize(rows); ++row) {
+    detail::check_for_interruption(row);
     const Vertex source = rows[row].source;
     const Vertex target = rows[row].target;
     if (std::min(source, target) < 0 || std::max(source, target) >= vertex_count) {
@@ -66,8 +69,12 @@ Graph::Graph(Vertex vertex_count, std::span<const Event> rows, VertexOrder order
     }
   }
   // In this order every insertion is at the end of its list.
-  std::ranges::sort(events);
-  for (const auto& [source, target, stamp] : events) insert(source, target, stamp);
+  std::size_t steps = 0;
+  std::sort(events.begin(), events.end(), detail::interruptible(std::less<>(), steps));
+  for (const auto& [source, target, stamp] : events) {
+    detail::check_for_interruption(steps++);
+    insert(source, target, stamp);
+  }
 }
 
 const Edge* Graph::find(Vertex source, Vertex target) const {

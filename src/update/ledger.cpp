@@ -1,5 +1,7 @@
 #include <cycle_enum/update/ledger.hpp>
 
+#include <cycle_enum/system/interruption.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <stdexcept>
@@ -24,7 +26,7 @@ Ledger::Ledger(Vertex vertex_count, std::span<const Event> rows, const Query& qu
       same_kind_(query.same_kind),
       vertex_count_(vertex_count) {
   entries_.reserve(rows.size() + rows.size() / 8);
-  for (const Event& row : rows) append(row, Fate::stays);
+  for_each_interruptibly(rows.size(), [&](std::size_t i) { append(rows[i], Fate::stays); });
   rebuild();
   settled_ = {entries_.size(), layers_.size(), vertex_count_};
 }
@@ -52,16 +54,20 @@ void Ledger::for_each_like(const Event& event, const Visit& visit) const {
   }
 }
 
-void Ledger::link(Index place) {
-  entries_[place].older = std::exchange(buckets_[bucket_of(entries_[place].event)], place);
+void Ledger::link_the_rest() {
+  for (; linked_ < entries_.size(); ++linked_) {
+    check_for_interruption(linked_);
+    Entry& entry = entries_[linked_];
+    entry.older = std::exchange(buckets_[bucket_of(entry.event)], static_cast<Index>(linked_));
+  }
 }
 
 void Ledger::rebuild() {
   buckets_ = std::vector<Index>(std::bit_ceil(2 * (entries_.size() - gone_) + 2), none);
   std::erase_if(entries_, [](const Entry& entry) { return entry.fate == Fate::gone; });
-  gone_ = 0;
+  gone_ = linked_ = 0;
   settled_.entries = entries_.size();
-  for (Index place = 0; place < std::ssize(entries_); ++place) link(place);
+  link_the_rest();
 }
 
 Vertex Ledger::stored_vertex(Layer layer) {
@@ -114,8 +120,10 @@ Changes Ledger::stage(const Changes& changes) {
     }
   }
   if (entries_.size() > buckets_.size() || 2 * gone_ > entries_.size()) rebuild();
+  link_the_rest();
   Changes stored;
   for (std::size_t i = 0; i < changes.deletions.size(); ++i) {
+    check_for_interruption(i);
     const Event deletion = without_unread_time(changes.deletions[i]);
     if (deletion.source != deletion.target && !take(deletion, stored.deletions))
       throw AbsentDeletion(i);
@@ -124,7 +132,7 @@ Changes Ledger::stage(const Changes& changes) {
     vertex_count_ = std::max({vertex_count_, event.source + 1, event.target + 1});
     if (event.source == event.target) continue;
     append(event, Fate::arrives);
-    link(static_cast<Index>(entries_.size() - 1));
+    link_the_rest();
     if (entries_.back().tail != none) stored.insertions.push_back(entries_.back().stored());
   }
   return stored;
@@ -140,8 +148,9 @@ void Ledger::settle(Version version) {
     settled_ = {entries_.size(), layers_.size(), vertex_count_};
     return;
   }
-  for (; entries_.size() > settled_.entries; entries_.pop_back())
-    buckets_[bucket_of(entries_.back().event)] = entries_.back().older;
+  for (; linked_ > settled_.entries; --linked_)
+    buckets_[bucket_of(entries_[linked_ - 1].event)] = entries_[linked_ - 1].older;
+  entries_.resize(settled_.entries);
   for (; layers_.size() > settled_.layers; layers_.pop_back())
     layer_numbers_.erase(layers_.back().key());
   vertex_count_ = settled_.vertices;
@@ -150,25 +159,25 @@ void Ledger::settle(Version version) {
 std::vector<Event> Ledger::events() const {
   std::vector<Event> events;
   events.reserve(entries_.size() - gone_);
-  for (const Entry& entry : entries_) {
-    if (entry.fate != Fate::gone) events.push_back(entry.event);
-  }
+  for_each_interruptibly(entries_.size(), [&](std::size_t i) {
+    if (entries_[i].fate != Fate::gone) events.push_back(entries_[i].event);
+  });
   if (timed_) return events;
   return without_times_and_repeats(std::move(events));
 }
 
 std::vector<StoredRow> Ledger::stored_rows(Version version) const {
   std::vector<StoredRow> rows;
-  for (const Entry& entry : entries_) {
-    if (entry.is_stored_in(version)) rows.push_back(entry.stored());
-  }
+  rows.reserve(entries_.size() - gone_);
+  for_each_interruptibly(entries_.size(), [&](std::size_t i) {
+    if (entries_[i].is_stored_in(version)) rows.push_back(entries_[i].stored());
+  });
   return rows;
 }
 
 std::vector<StoredRow> Ledger::stored_rows(std::span<const Change> events, Version version) const {
   std::vector<Index> places;
   for (const Change& change : events) {
-    // A store may have an event twice, once without copies.
     if (change.copies[version] == 0) continue;
     for_each_like(original(change.event), [&](Index place) {
       if (entries_[place].is_stored_in(version) && entries_[place].tail == change.event.source)

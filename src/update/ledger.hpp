@@ -91,7 +91,7 @@ class Ledger {
   /// Visits the places of the entries with the event's ends and time, the newest first.
   template <class Visit>
   void for_each_like(const Event& event, const Visit& visit) const;
-  void link(Index place);
+  void link_the_rest();
   /// Drops the entries that are gone, and makes buckets for twice as many as are left.
   void rebuild();
   Vertex stored_vertex(Layer layer);
@@ -107,6 +107,8 @@ class Ledger {
   std::vector<Entry> entries_;
   /// The newest entry of each bucket. Their number is a power of two.
   std::vector<Index> buckets_;
+  /// The entries that are in them: all, unless an interruption came in between.
+  std::size_t linked_ = 0;
   std::vector<Index> leaving_;
   std::size_t gone_ = 0;
   Vertex vertex_count_;

@@ -1,5 +1,6 @@
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/read/byte_source.hpp>
+#include <cycle_enum/system/interruption.hpp>
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -13,6 +14,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <exception>
 #include <optional>
 #include <utility>
 
@@ -56,7 +58,7 @@ class File {
   }
 
   void throw_any_error() const {
-    if ((errno = error_) != 0) throw system_error("read", name);
+    if (error_) std::rethrow_exception(error_);
   }
 
   [[noreturn]] void refuse_as_damaged(const char* reason) const {
@@ -76,16 +78,23 @@ class File {
   std::int64_t bytes_read = 0;
 
  private:
-  bool read_more() {
-    while (!ended_) {
-      const ssize_t count = read(descriptor_, &block_[filled_], block_.size() - filled_);
-      if (count > 0) {
+  bool read_more() noexcept {
+    try {
+      while (!ended_) {
+        detail::check_for_interruption();
+        pollfd awaited{descriptor_, POLLIN, 0};
+        if (poll(&awaited, 1, detail::longest_wait.count()) <= 0) continue;
+        const ssize_t count = read(descriptor_, &block_[filled_], block_.size() - filled_);
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) throw system_error("read", name);
         filled_ += static_cast<std::size_t>(count);
         bytes_read += count;
-        return true;
+        ended_ = count == 0;
+        return !ended_;
       }
-      ended_ = count == 0 || errno != EINTR;
-      if (ended_ && count < 0) error_ = errno;
+    } catch (...) {
+      error_ = std::current_exception();
+      ended_ = true;
     }
     return false;
   }
@@ -94,7 +103,7 @@ class File {
   std::array<char, block_bytes> block_;
   std::size_t filled_ = 0;
   bool ended_ = false;
-  int error_ = 0;
+  std::exception_ptr error_;
 };
 
 /// Not left to libarchive, which would wait for more of a pipe to be sure of its format.
@@ -195,6 +204,7 @@ class Archive : public ByteSource {
   void check_nothing_follows() override {
     if (is_zip()) return check_end_of_zip();
     if (unconsumed() > 0 || !file_->next().empty()) file_->refuse_what_follows();
+    file_->throw_any_error();
   }
 
  private:

@@ -1,10 +1,12 @@
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/parallel.hpp>
 #include <cycle_enum/io/read/chunks.hpp>
+#include <cycle_enum/system/interruption.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <deque>
 #include <exception>
 #include <mutex>
@@ -70,38 +72,49 @@ class Joiner {
   [[nodiscard]] std::size_t events_per_row() const { return layout_.symmetric ? 2 : 1; }
 
   void take_turns() {
-    Chunk chunk;
-    std::unique_lock lock(mutex_);
-    while (!failed_) {
-      Piece& piece = pieces_.emplace_back();
+    for (Chunk chunk; Piece* piece = take_piece(chunk);) {
       try {
-        if (!next_(chunk)) return pieces_.pop_back();
-        lock.unlock();
-        piece.rows = parse_rows(chunk, layout_, file_, options_, numberings_);
-        lock.lock();
-        events_ += piece.rows.ends.size() / 2 * events_per_row();
-        if (events_ > std::size_t{max_events}) {
+        piece->rows = parse_rows(chunk, layout_, file_, options_, numberings_);
+        if ((events_ += events_of(*piece)) > std::size_t{max_events})
           throw FileError(fmt::format("{} has more than {} events", file_, max_events));
-        }
       } catch (...) {
-        if (!lock) lock.lock();
-        piece.error = std::current_exception();
-        failed_ = true;
+        fail(*piece);
       }
     }
   }
 
-  void join_pieces(EdgeList& list) {
-    list.sources.resize(events_);
-    list.targets.resize(events_);
-    list.times.resize(options_.times ? events_ : 0);
-    list.amounts.resize(list.has_amounts ? events_ : 0);
-    list.kinds.resize(list.has_kinds ? events_ : 0);
-    list.lines.resize(options_.lines ? events_ : 0);
-    std::vector<std::size_t> offsets = {0};
-    for (const Piece& piece : pieces_) {
-      offsets.push_back(offsets.back() + piece.rows.ends.size() / 2 * events_per_row());
+  /// Fetches the next chunk. Null if there is none.
+  Piece* take_piece(Chunk& chunk) {
+    std::unique_lock lock(mutex_, std::defer_lock);
+    // The thread whose turn it is may be waiting for a pipe.
+    do {
+      detail::check_for_interruption();
+    } while (!lock.try_lock_for(detail::longest_wait));
+    if (failed_) return nullptr;
+    Piece& piece = pieces_.emplace_back();
+    try {
+      if (next_(chunk)) return &piece;
+      pieces_.pop_back();
+    } catch (...) {
+      fail(piece);
     }
+    return nullptr;
+  }
+
+  void fail(Piece& piece) {
+    piece.error = std::current_exception();
+    failed_ = true;
+  }
+
+  [[nodiscard]] std::size_t events_of(const Piece& piece) const {
+    return piece.rows.ends.size() / 2 * events_per_row();
+  }
+
+  void join_pieces(EdgeList& list) {
+    list.resize(events_);
+    list.lines.resize(options_.lines ? list.sources.size() : 0);
+    std::vector<std::size_t> offsets = {0};
+    for (const Piece& piece : pieces_) offsets.push_back(offsets.back() + events_of(piece));
     parallel_for(pieces_.size(),
                  [&](std::size_t i) { place(std::move(pieces_[i].rows), offsets[i], list); });
   }
@@ -137,12 +150,12 @@ class Joiner {
   /// The line of the time with the most decimal places.
   std::int64_t finest_line_ = 0;
 
-  /// Guards `next_` and what follows.
-  std::mutex mutex_;
+  std::atomic<std::size_t> events_ = 0;
+  std::atomic<bool> failed_ = false;
+  /// Guards `next_` and `pieces_`.
+  std::timed_mutex mutex_;
   /// In the file's order, so that the first bad row is the one reported.
   std::deque<Piece> pieces_;
-  std::size_t events_ = 0;
-  bool failed_ = false;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cycle_enum/io/read/sample.hpp>
 #include <cycle_enum/io/read/shapes.hpp>
 #include <cycle_enum/io/read/verify.hpp>
+#include <cycle_enum/system/interruption.hpp>
 
 #include <fmt/core.h>
 
@@ -240,6 +241,7 @@ class Verifier {
   template <class Shorten>
   void check_for_twins(const Shorten& shortened) const {
     for (Vertex v = 0; v < list_.names.size() && !list_.names.numeric(); ++v) {
+      detail::check_for_interruption(v);
       const std::string_view id = list_.names[v];
       const std::string_view twin = shortened(id);
       if (twin.size() == id.size() || !is_vertex(twin)) continue;

@@ -114,6 +114,10 @@ struct ResidentKernel {
   /// is still read and the one after is cleared, so that a level needs a single barrier.
   static constexpr int counter_count = degree_class_count + 1;
   static constexpr int scratch_words = 3 * counter_count;
+  /// A launch ends after about a tenth of a second, so that a search of a long path can be
+  /// interrupted. These are in edges.
+  static constexpr std::int64_t most_work = 1 << 22;
+  static constexpr std::int64_t work_of_level = 64;
 
   TopDown<Claim> first_level;
   QueueTarget first_target;
@@ -136,6 +140,7 @@ struct ResidentKernel {
     TopDown<Claim> level = first_level;
     QueueTarget target = first_target;
     SearchPosition at = start;
+    std::int64_t work = 0;
     for (int set = 0;; set = (set + 1) % 3) {
       target.tails = scratch + set * counter_count;
       Index* const edges = target.tails + degree_class_count;
@@ -155,7 +160,8 @@ struct ResidentKernel {
                                [&](Vertex v) { level.claim.commit(v, level.depth); });
         if (!Worker::on_host) team.team_barrier();
       }
-      const bool fits = at.edges > 0 && at.edges <= most_edges;
+      work += work_of_level + at.edges;
+      const bool fits = at.edges > 0 && at.edges <= most_edges && work <= most_work;
       if (!fits || at.depth == max_depth || rule.bottom_up(at)) break;
       Kokkos::kokkos_swap(level.frontier, target.queues);
       level.sizes = at.queued;

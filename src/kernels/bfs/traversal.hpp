@@ -5,6 +5,7 @@
 #include <cycle_enum/graph.hpp>
 #include <cycle_enum/kernels/bfs/launch.hpp>
 #include <cycle_enum/parallel/device.hpp>
+#include <cycle_enum/system/interruption.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -82,6 +83,7 @@ class Traversal {
   template <class Step>
   LevelTally collect(const std::string& label, std::int64_t work, const Step& step,
                      NeighborRows rows, Distance* distances = nullptr, Distance depth = 0) {
+    check_for_interruption();
     side_ ^= 1;
     tail_side_ ^= 1;
     const QueueTarget target{queued(), tails(tail_side_), rows, distances, depth};
@@ -98,6 +100,7 @@ class Traversal {
     const TopDown<Claim> step{claim, queued(), at.queued, forward(), depth};
     most_edges = std::min(most_edges, resident_edges());
     if (at.edges <= most_edges) {
+      check_for_interruption();
       const QueueTarget target{queues(side_ ^ 1), nullptr, forward(), distances, depth};
       at = reduce(
           "cycle_enum::bfs::resident", 1,
