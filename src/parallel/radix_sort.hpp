@@ -24,7 +24,7 @@ constexpr int bits_for(std::int64_t count) {
 template <class ExecutionSpace, class Record, class Key>
 struct RadixPass {
   // A worker's counters and open cache lines should stay in its share of the cache.
-  static constexpr int max_digit_bits = runs_on_host<ExecutionSpace> ? 11 : 8;
+  static constexpr int max_digit_bits = runs_on_host<ExecutionSpace> ? 12 : 8;
   static constexpr int max_digits = 1 << max_digit_bits;
   static constexpr std::int64_t min_chunk = runs_on_host<ExecutionSpace> ? 8192 : 32;
 

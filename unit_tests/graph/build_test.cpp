@@ -148,6 +148,31 @@ TEST(Graph, RandomRowsWithTiesRepeatsAndLoops) {
 
 TEST(Graph, RowsThatSpanManyWorkers) { expect_built(70'000, random_rows(70'000, 40'000, 0, 9000)); }
 
+TEST(Graph, FewAndManyRowsOfOneTimeInAndOutOfOrder) {
+  std::vector<Event> rows = random_rows(40, 3000, 0, 90);
+  expect_built(40, rows);
+  std::ranges::stable_sort(rows, {}, &Event::time);
+  expect_built(40, rows);
+  for (const int bits : {31, 32, 33})
+    expect_built(40, random_rows(40, 300, -5, (Time{1} << bits) - 6));
+}
+
+TEST(Graph, BuildingCanBeInterruptedBetweenAnyTwoPasses) {
+  const std::vector<Event> rows = random_rows(5000, 3000, 0, 1 << 30);
+  int checks = 0;
+  const auto build = [&](int last) {
+    checks = 0;
+    const Interruptions interruptions([&] {
+      if (++checks == last) throw std::range_error("interrupted");
+    });
+    graph_from_events(Exec{}, 5000, rows);
+  };
+  build(0);
+  const int all = checks;
+  EXPECT_GT(all, 20);
+  for (int last = 1; last <= all; ++last) EXPECT_THROW(build(last), std::range_error);
+}
+
 TEST(Graph, NoVertices) { expect_built(0, {}); }
 
 TEST(Graph, TimesAtBothEndsOfTheRange) {
