@@ -4,6 +4,7 @@
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/parallel/radix_sort.hpp>
 #include <cycle_enum/update/fill.hpp>
+#include <cycle_enum/update/in_place.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -155,20 +156,18 @@ void EdgeStore<Exec>::stage(const Changes& changes) {
   const auto deletions = static_cast<Index>(changes.deletions.size());
   EditStatus status = resolve_edits(deletions);
   if (status.absent != infinite) throw AbsentDeletion(status.absent);
-  if (status.arcs > pool_size() - pool_end_) {
-    compact(edits_.count);
+  const bool in_place = status.arcs > EditInPlace<Exec>::arcs_per_edit * edits_.count;
+  const auto room = [&] {
+    return in_place ? EditInPlace<Exec>::room_for(status.arcs + edits_.count) : status.arcs;
+  };
+  if (room() > pool_size() - pool_end_ || edit_count_ > pool_.size() / 4) {
+    compact(edits_.count + (in_place ? status.arcs : 0));
     status = resolve_edits(deletions);
-    if (status.arcs > pool_size() - pool_end_) throw_too_large();
+    if (room() > pool_size() - pool_end_) throw_too_large();
   }
   provide_lists(vertex_count);
-  const auto arcs = static_cast<Index>(status.arcs);
-  constexpr Index block = runs_on_host<Exec> ? 256 : 1;
-  Kokkos::parallel_for("cycle_enum::update::copy_pieces",
-                       indices_below(exec_, (arcs + block - 1) / block),
-                       CopyPieces{pool_.data(), edits_, pool_end_, arcs, block});
-  Kokkos::parallel_for("cycle_enum::update::move_lists", indices_below(exec_, edits_.count),
-                       MoveLists{old_lists(), edits_, pool_end_});
-  pieces_begin_ = std::exchange(pool_end_, pool_end_ + arcs);
+  pool_end_ += in_place ? edit_in_place(room()) : rewrite_lists(static_cast<Index>(status.arcs));
+  edit_count_ += edits_.count;
   vertex_count_ = vertex_count;
   size_ += changes.insertions.size();
   staged_events_ = status.events;
@@ -177,7 +176,7 @@ void EdgeStore<Exec>::stage(const Changes& changes) {
 template <class Exec>
 void EdgeStore<Exec>::settle(Version version) {
   Kokkos::parallel_for("cycle_enum::update::settle", indices_below(exec_, edits_.count),
-                       SettleEdits{view(), edits_, pieces_begin_, version});
+                       SettleEdits{view(), edits_, version});
   if (version == after_batch) event_count_ += staged_events_;
   staged_events_ = 0;
   vertex_count_ = settled_vertex_count_ =
@@ -223,6 +222,26 @@ EditStatus EdgeStore<Exec>::resolve_edits(Index deletions) {
 }
 
 template <class Exec>
+Index EdgeStore<Exec>::rewrite_lists(Index arcs) {
+  constexpr Index block = runs_on_host<Exec> ? 256 : 1;
+  Kokkos::parallel_for("cycle_enum::update::copy_pieces",
+                       indices_below(exec_, (arcs + block - 1) / block),
+                       CopyPieces{pool_.data(), edits_, pool_end_, arcs, block});
+  Kokkos::parallel_for("cycle_enum::update::move_lists", indices_below(exec_, edits_.count),
+                       MoveLists{old_lists(), edits_, pool_end_});
+  return arcs;
+}
+
+template <class Exec>
+Index EdgeStore<Exec>::edit_in_place(std::size_t room) {
+  const EditInPlace<Exec> kernel{view(), edits_, pool_end_,
+                                 scratch_.reserve(exec_, std::bit_ceil(room))};
+  launch_teams("cycle_enum::update::edit_in_place", exec_, 1,
+               team_size_for(exec_, 0, 8 * warp_size), kernel);
+  return static_cast<Index>(download(exec_, edits_.status.data()).arcs);
+}
+
+template <class Exec>
 void EdgeStore<Exec>::provide_lists(Vertex vertex_count) {
   const std::size_t wanted = list_at(vertex_count, 0);
   if (wanted <= lists_.size()) return;
@@ -251,6 +270,7 @@ void EdgeStore<Exec>::compact(std::size_t new_arcs) {
   lists_ = lists;
   std::swap(pool_, spare_pool_);
   size_ = pool_end_ / 2;
+  edit_count_ = 0;
   // New memory costs a small graph more than its compaction.
   if (spare_pool_.bytes() > std::size_t{128} << 20) spare_pool_.release();
 }

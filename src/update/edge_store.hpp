@@ -1,5 +1,6 @@
-// Owns a changing graph (store_view.hpp) on the execution space. A batch costs the lengths of the
-// lists that it touches, which it writes anew at the end of the pool. A full pool is compacted.
+// Owns a changing graph (store_view.hpp) on the execution space. A batch writes the lists that it
+// touches anew at the end of the pool or, if they are long and it is small, edits them in place. A
+// pool that is full, or has taken many edits, is compacted.
 #pragma once
 
 #include <cycle_enum/changes.hpp>
@@ -44,6 +45,9 @@ class EdgeStore {
 
   void list_edits(const Changes& changes, const Ranges& ranges);
   EditStatus resolve_edits(Index deletions);
+  /// These two return how much of the pool they have taken.
+  Index rewrite_lists(Index arcs);
+  Index edit_in_place(std::size_t room);
   void provide_lists(Vertex vertex_count);
   [[nodiscard]] std::size_t pool_size_for(std::size_t arcs) const;
   void compact(std::size_t new_arcs);
@@ -61,7 +65,9 @@ class EdgeStore {
   Buffer<StoredArc, Exec> pool_{"cycle_enum::update::pool"};
   Buffer<StoredArc, Exec> spare_pool_{"cycle_enum::update::pool"};
   Index pool_end_ = 0;
-  Index pieces_begin_ = 0;
+  /// Since the last compaction. Each may have left an arc without copies.
+  std::size_t edit_count_ = 0;
+  Buffer<StoredArc, Exec> scratch_{"cycle_enum::update::scratch"};
   Buffer<Change, Exec> changes_{"cycle_enum::update::changes"};
   Buffer<std::byte, Exec> edit_memory_{"cycle_enum::update::edits"};
   Edits edits_ = {};

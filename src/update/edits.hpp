@@ -3,7 +3,7 @@
 // A change is two edits, one for each of its ends. Sorted by list and arc, the edits cut every list
 // that they touch into pieces. A scan gives the pieces new places at the end of the pool, and they
 // are copied there with the new arcs in between. Nothing is written before the batch is known to
-// be good, and no step is slower for a hub.
+// be good, and the threads share a hub's list evenly.
 #pragma once
 
 #include <cycle_enum/parallel/team.hpp>
@@ -34,8 +34,6 @@ struct Piece {
   /// The edit stands for all that equal it.
   bool acts;
   bool adds_arc;
-
-  [[nodiscard]] KOKKOS_FUNCTION Index new_place() const { return offset + place - first; }
 };
 
 struct EditStatus {
@@ -130,7 +128,7 @@ struct ResolveEdits {
     const Edit edit = edits.sorted[i];
     const Span list = old[edit.list];
     const Index place = old.store.place_of(edit.arc(), list);
-    const bool is_stored = place < list.end && !edit.arc().precedes(old.store.pool[place]);
+    const bool is_stored = old.store.has_at(edit.arc(), list, place);
     const auto vertex = static_cast<Vertex>(edit.list / 2);
     const bool acts =
         vertex != edit.neighbor && (i + 1 == edits.count || !edits.sorted[i + 1].repeats(edit));
@@ -231,12 +229,12 @@ struct MoveLists {
 struct SettleEdits {
   StoreView store;
   Edits edits;
-  Index pieces_begin;
   int version;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
     if (!edits.pieces[i].acts) return;
-    StoredArc& arc = store.pool[pieces_begin + edits.pieces[i].new_place()];
+    const Edit& edit = edits.sorted[i];
+    StoredArc& arc = store.pool[store.place_of(edit.arc(), store.lists[edit.list])];
     arc.copies = store.copies(arc, version);
   }
 };

@@ -20,19 +20,28 @@ struct GatherNeighborhood {
     const StoreView& store = rule.store;
     team.for_each(problem.arc_count, [&](Index i) {
       const LocalArc arc = problem.arcs()[i];
-      const Vertex tail = problem.vertices()[arc.tail].vertex;
-      const StoredArc out{store.pool[arc.event].time, problem.vertices()[arc.head].vertex, 0};
-      insert(tail, store.place_of(out, store.lists[list_at(tail, forward)]));
+      insert(problem.vertices()[arc.tail].vertex, problem.vertices()[arc.head].vertex, arc.event);
     });
-    // A union leaves out the events on its start's own edge.
-    const Event& own = store.changes[problem.start].event;
-    const Span near = rule.list(rule.start_at(problem.start), forward, own.source, -1).positions;
+    // A union leaves out the events on its start's own edge. Both ends have them, and one may be a
+    // hub.
+    const Start start = rule.start_at(problem.start);
+    const Span out = rule.list(start, forward, start.root, -1).positions;
+    const Span in = rule.list(start, backward, start.head, -1).positions;
+    const bool reads_out = out.size() <= in.size();
+    const Span near = reads_out ? out : in;
     team.for_each(near.size(), [&](Index i) {
-      if (store.pool[near.begin + i].neighbor == own.target) insert(own.source, near.begin + i);
+      if (store.pool[near.begin + i].neighbor == (reads_out ? start.head : start.root))
+        insert(start.root, start.head, near.begin + i);
     });
   }
 
-  KOKKOS_FUNCTION void insert(Vertex source, Index position) const {
+  /// `position` is that of either arc of the event.
+  KOKKOS_FUNCTION void insert(Vertex source, Vertex target, Index position) const {
+    const StoreView& store = rule.store;
+    if (store.pool[position].copies == 0) return;
+    const Span out = store.lists[list_at(source, forward)];
+    if (position < out.begin || position >= out.end)
+      position = store.place_of(StoredArc{store.pool[position].time, target, 0}, out);
     if (const Index place = set.insert(position); place >= 0) sources[place] = source;
   }
 };

@@ -51,6 +51,11 @@ struct StoreView {
     return bisect(list, [&](Index at) { return pool[at].precedes(arc); });
   }
 
+  /// Given its place. Of equal arcs, only the first can have copies.
+  [[nodiscard]] KOKKOS_FUNCTION bool has_at(const StoredArc& arc, Span list, Index place) const {
+    return place < list.end && !arc.precedes(pool[place]);
+  }
+
   /// The part of a list that is at most `window` away from `time`.
   [[nodiscard]] KOKKOS_FUNCTION Span around(Span list, Time time, Duration window) const {
     const Index first = bisect(list, [&](Index at) {
