@@ -3,6 +3,7 @@
 
 #include <cycle_enum/kernels/inquiry.hpp>
 #include <cycle_enum/update.hpp>
+#include <cycle_enum/update/by_time.hpp>
 #include <cycle_enum/update/edge_store.hpp>
 #include <cycle_enum/update/ledger.hpp>
 #include <cycle_enum/watch/excerpt_graph.hpp>
@@ -110,8 +111,7 @@ class Snapshots {
     const bool sifts = mode_ == Mode::temporal && changed <= most_pivots;
     std::vector<Part> parts(rows.size(), sifts || changed == 0 ? Part::none : Part::start);
     if (mode_ != Mode::temporal) return parts;
-    std::stable_sort(rows.begin(), rows.end(),
-                     [](const Event& a, const Event& b) { return a.time < b.time; });
+    rows = by_time(rows);
     if (!sifts) return parts;
     const Excerpt all = excerpt_of(rows);
     Sieve sieve(query);
