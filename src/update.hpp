@@ -6,17 +6,11 @@
 #include <cycle_enum/histogram.hpp>
 #include <cycle_enum/query.hpp>
 
-#include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
 namespace cycle_enum {
-
-/// Receives a cycle as its hops, on the host. In simple mode they have no time or amount, and a
-/// kind only under `same_kind`.
-using CreatedCycle = std::function<void(std::span<const Event>)>;
 
 /// A changing graph and its histogram, which always equals a recount.
 template <class ExecutionSpace>
@@ -24,7 +18,9 @@ class Updater {
  public:
   /// Copies the graph and counts it, unless its histogram is `known`. Throws ForeignHistogram if
   /// that visibly is not the graph's. The query may not have `through`, `distinct` or shards.
-  /// `sorts_before` orders vertices for the time-window tie rule; by default, their numbers do.
+  /// If it is `undirected`, the graph and each batch have every row both ways, or else OneWayEdge
+  /// is thrown. `sorts_before` orders vertices for the time-window tie rule; by default, their
+  /// numbers do.
   Updater(const ExecutionSpace& exec, const GraphOn<ExecutionSpace>& graph, Query query,
           std::optional<Histogram> known = std::nullopt, VertexOrder sorts_before = {});
   Updater(Updater&&) noexcept;
@@ -39,6 +35,7 @@ class Updater {
   [[nodiscard]] const Histogram& histogram() const;
   /// With those that the query leaves out. They are in the order of their arrival if any has had an
   /// amount or a kind, or rows order the ties. In simple mode they have no times and no repeats.
+  /// Self-loops come last, if they are cycles.
   [[nodiscard]] std::vector<Event> events() const;
   [[nodiscard]] Vertex vertex_count() const;
 

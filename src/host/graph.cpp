@@ -1,6 +1,5 @@
 #include <cycle_enum/host/graph.hpp>
 #include <cycle_enum/host/loaders.hpp>
-#include <cycle_enum/host/whole_updater.hpp>
 #include <cycle_enum/io/write/fingerprint.hpp>
 
 #include <algorithm>
@@ -66,13 +65,6 @@ CreditTable Graph::count_per(Credit credit, const Query& query) const {
   for (Cell& cell : table.cells) cell.index = places[cell.index];
   std::erase_if(table.cells, [](const Cell& cell) { return cell.index < 0; });
   return table;
-}
-
-std::unique_ptr<Updater> Graph::updater(const Query& query, const std::optional<Histogram>& known,
-                                        const VertexOrder& sorts_before) const {
-  return whole_updater(input(), checked(query), known, [&](const auto& inner, const auto& its) {
-    return directed_updater(inner, its, sorts_before);
-  });
 }
 
 std::string Graph::fingerprint(Mode mode, Ties ties) const {

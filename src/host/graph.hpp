@@ -21,8 +21,8 @@
 
 namespace cycle_enum::host {
 
-/// As cycle_enum::Updater, but also for undirected cycles and self-loops. Where rows are read both
-/// ways, each change is followed by its opposite. LiveGraph adds the names and times.
+/// As cycle_enum::Updater. Where rows are read both ways, each change is followed by its opposite.
+/// LiveGraph adds the names and times.
 class Updater {
  public:
   virtual ~Updater() = default;
@@ -87,9 +87,9 @@ class Graph {
   [[nodiscard]] virtual Distances bfs(std::span<const Vertex> sources,
                                       const BfsOptions& options) const = 0;
   /// Counts the graph unless its histogram is `known`. It may outlive the graph.
-  [[nodiscard]] std::unique_ptr<Updater> updater(const Query& query,
-                                                 const std::optional<Histogram>& known,
-                                                 const VertexOrder& sorts_before) const;
+  [[nodiscard]] virtual std::unique_ptr<Updater> updater(const Query& query,
+                                                         const std::optional<Histogram>& known,
+                                                         const VertexOrder& sorts_before) const = 0;
 
  protected:
   Graph(std::shared_ptr<const io::EdgeList> input, Backend backend)
@@ -100,11 +100,8 @@ class Graph {
   [[nodiscard]] const Query& checked(const Query& query) const;
 
  private:
-  /// These two are the library's own: with its numbers for edges, and without loops.
+  /// With the library's own numbers for edges.
   [[nodiscard]] virtual CreditTable count_cells(Credit credit, const Query& query) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Updater> directed_updater(
-      const Query& query, const std::optional<Histogram>& known,
-      const VertexOrder& sorts_before) const = 0;
 
   std::shared_ptr<const io::EdgeList> input_;
   Backend backend_;

@@ -134,9 +134,9 @@ class KokkosGraph final : public Graph {
     return {download(tree.distances), download(tree.parents)};
   }
 
-  [[nodiscard]] std::unique_ptr<Updater> directed_updater(
-      const Query& query, const std::optional<Histogram>& known,
-      const VertexOrder& sorts_before) const override {
+  [[nodiscard]] std::unique_ptr<Updater> updater(const Query& query,
+                                                 const std::optional<Histogram>& known,
+                                                 const VertexOrder& sorts_before) const override {
     return with_bad_alloc([&] {
       return std::make_unique<KokkosUpdater<ExecutionSpace>>(exec_, graph_, checked(query), known,
                                                              sorts_before);

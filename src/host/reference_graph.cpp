@@ -134,9 +134,9 @@ class ReferenceGraph final : public Graph {
     return hand_over() && complete;
   }
 
-  [[nodiscard]] std::unique_ptr<Updater> directed_updater(
-      const Query& query, const std::optional<Histogram>& known,
-      const VertexOrder& sorts_before) const override {
+  [[nodiscard]] std::unique_ptr<Updater> updater(const Query& query,
+                                                 const std::optional<Histogram>& known,
+                                                 const VertexOrder& sorts_before) const override {
     return std::make_unique<ReferenceUpdater>(
         reference::Updater(graph_.vertex_count(), rows_, checked(query), known, sorts_before),
         query.mode);

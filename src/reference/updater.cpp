@@ -10,18 +10,28 @@
 
 namespace cycle_enum::reference {
 
-Updater::Updater(Vertex vertex_count, std::span<const Event> rows, Query query,
+namespace {
+
+const Query& checked(const Query& query, const Graph& graph) {
+  validate(query, graph.vertex_count(), /*graph_has_times=*/true);
+  if (query.shard.count != 1) throw std::invalid_argument("cycle_enum: an update has no shards");
+  // A run refuses an edge that has no opposite.
+  if (query.undirected) [[maybe_unused]]
+    const Run run(graph, query);
+  return query;
+}
+
+}  // namespace
+
+Updater::Updater(Vertex vertex_count, std::span<const Event> rows, const Query& query,
                  std::optional<Histogram> known, VertexOrder sorts_before)
     : graph_(vertex_count, rows, std::move(sorts_before)),
-      query_(std::move(query)),
+      whole_(checked(query, graph_), graph_.loops()),
+      query_(whole_.directed_query()),
       next_row_(std::ssize(rows)) {
-  validate(query_, vertex_count, /*graph_has_times=*/true);
-  if (query_.shard.count != 1) throw std::invalid_argument("cycle_enum: an update has no shards");
-  if (query_.undirected || query_.min_length == 1)
-    throw std::invalid_argument(
-        "cycle_enum: an Updater counts directed cycles of two or more hops");
-  if (known) detail::check_belongs(*known, query_, vertex_count);
+  known = whole_.directed_histogram(std::move(known), vertex_count);
   histogram_ = known ? std::move(*known) : count(graph_, query_);
+  whole_.begin(histogram_);
 }
 
 Updater::Rows Updater::rows_to_delete(const std::vector<Event>& deletions) const {
@@ -89,6 +99,7 @@ Histogram Updater::count_near(const std::vector<Time>& times) const {
 
 HistogramChange Updater::apply(const Changes& changes) {
   if (!histogram_.complete) throw std::logic_error("cycle_enum: the first count was cancelled");
+  whole_.stage(changes);
   const Rows deleted = rows_to_delete(changes.deletions);
   const Rows inserted = rows_to_insert(changes.insertions);
   const Vertex old_vertex_count = vertex_count();
@@ -126,9 +137,8 @@ HistogramChange Updater::apply(const Changes& changes) {
     const Histogram after = simple ? count_through(changed) : count_near(times);
 
     Histogram updated = detail::replaced(histogram_, before, after);
-    HistogramChange change{.lost = excess(before, after), .gained = excess(after, before)};
     histogram_ = std::move(updated);
-    return change;
+    return whole_.keep(histogram_, {excess(before, after), excess(after, before)});
   } catch (const Stopped&) {
     roll_back();
     const Histogram unknown{.by_length = {}, .complete = false};
@@ -151,7 +161,7 @@ std::vector<Event> Updater::events() const {
   events.reserve(rows.size());
   for (const Row& row : rows)
     events.push_back({row.source, row.target, row.stamp.time, row.stamp.amount, row.stamp.kind});
-  return events;
+  return whole_.with_loops(std::move(events));
 }
 
 }  // namespace cycle_enum::reference

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cycle_enum/changes.hpp>
+#include <cycle_enum/common/whole_count.hpp>
 #include <cycle_enum/histogram.hpp>
 #include <cycle_enum/query.hpp>
 #include <cycle_enum/reference/graph.hpp>
@@ -17,15 +18,16 @@ class Updater {
  public:
   /// Counts the graph, unless its histogram is `known`. Throws ForeignHistogram if that visibly is
   /// not the graph's, and std::invalid_argument for a query with shards.
-  Updater(Vertex vertex_count, std::span<const Event> rows, Query query,
+  Updater(Vertex vertex_count, std::span<const Event> rows, const Query& query,
           std::optional<Histogram> known = std::nullopt, VertexOrder sorts_before = {});
 
   /// A batch that throws changes nothing. Nor does one that the progress hook cancels: its `lost`
   /// and `gained` are empty and marked incomplete.
   HistogramChange apply(const Changes& changes);
 
-  [[nodiscard]] const Histogram& histogram() const { return histogram_; }
-  /// The rows that are left, without self-loops, in the order in which they came.
+  [[nodiscard]] const Histogram& histogram() const { return whole_.histogram(); }
+  /// The rows that are left, in the order in which they came. Self-loops come last, if they are
+  /// cycles.
   [[nodiscard]] std::vector<Event> events() const;
   [[nodiscard]] Vertex vertex_count() const { return graph_.vertex_count(); }
 
@@ -45,6 +47,8 @@ class Updater {
   [[nodiscard]] Histogram count_near(const std::vector<Time>& times) const;
 
   Graph graph_;
+  detail::WholeCount whole_;
+  /// Of the directed cycles.
   Query query_;
   Histogram histogram_;
   std::int64_t next_row_;

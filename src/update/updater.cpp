@@ -6,7 +6,9 @@
 // Amounts, kinds, filters and the order of rows are left to a ledger, in front of the store.
 #include <cycle_enum/update.hpp>
 
+#include <cycle_enum/common/whole_count.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
+#include <cycle_enum/reductions/undirected.hpp>
 #include <cycle_enum/system/thread_pool.hpp>
 #include <cycle_enum/update/neighborhood.hpp>
 #include <cycle_enum/update/snapshot.hpp>
@@ -22,24 +24,22 @@ std::vector<Event> on_host(const Exec& exec, const EventArrays<Exec>& arrays) {
   const auto sources = to_host(exec, arrays.sources);
   const auto targets = to_host(exec, arrays.targets);
   const auto times = to_host(exec, arrays.times);
-  std::vector<Event> events(sources.size());
-  for (std::size_t i = 0; i < events.size(); ++i) {
-    events[i] = {sources[i], targets[i], times.empty() ? 0 : times[i]};
-  }
+  std::vector<Event> events;
+  events.reserve(sources.size());
+  for_each_interruptibly(sources.size(), [&](std::size_t i) {
+    events.push_back({sources[i], targets[i], times.empty() ? 0 : times[i]});
+  });
   return events;
 }
 
-template <class Space>
-Query checked(Query query, const Graph<Space>& graph) {
+template <class Exec>
+Query checked(const Exec& exec, Query query, const GraphOn<Exec>& graph) {
   validate(query, graph.vertex_count(), graph.has_times());
   validate_columns(query, graph.has_amounts(), graph.has_kinds());
   if (!query.through.empty() || query.distinct || query.shard.count != 1) {
     throw std::invalid_argument("cycle_enum: an update has no through, distinct or shard");
   }
-  if (query.undirected || query.min_length == 1) {
-    throw std::invalid_argument(
-        "cycle_enum: an Updater counts directed cycles of two or more hops");
-  }
+  check_direction(exec, graph, query);
   return query;
 }
 
@@ -62,12 +62,17 @@ std::vector<Event> rows_of(const Exec& exec, const GraphOn<Exec>& graph) {
   const auto amounts = to_host(exec, timeline.amounts);
   const auto kinds = to_host(exec, timeline.kinds);
   const auto places = to_host(exec, timeline.rows);
-  std::vector<Event> rows(places.size() + graph.self_loop_count());
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    rows[places[i]] = {sources[i], targets[i], times[i], amounts.empty() ? 0 : amounts[i],
-                       kinds.empty() ? 0 : kinds[i]};
-  }
-  std::erase_if(rows, [](const Event& row) { return row.source == row.target; });
+  std::vector<Index> events_of_rows(graph.row_count(), -1);
+  for_each_interruptibly(places.size(),
+                         [&](std::size_t i) { events_of_rows[places[i]] = Index(i); });
+  std::vector<Event> rows;
+  rows.reserve(places.size());
+  for_each_interruptibly(events_of_rows.size(), [&](std::size_t row) {
+    const Index i = events_of_rows[row];
+    if (i < 0) return;
+    rows.push_back({sources[i], targets[i], times[i], amounts.empty() ? 0 : amounts[i],
+                    kinds.empty() ? 0 : kinds[i]});
+  });
   return rows;
 }
 
@@ -98,7 +103,8 @@ class Updater<Exec>::State {
   State(const Exec& exec, const Graph<Space>& graph, const Query& query,
         std::optional<Histogram> known, VertexOrder sorts_before)
       : exec_(exec),
-        query_(without_filters(query)),
+        whole_(query, query.min_length == 1 ? to_host(exec, graph.loops()) : std::vector<Loop>()),
+        query_(without_filters(whole_.directed_query())),
         timed_(query_.mode != Mode::simple),
         ledger_(ledger_for(exec, graph, query)),
         store_(exec, ledger_ && filters_rows(query) ? stored_graph(exec, *ledger_) : graph, timed_),
@@ -106,8 +112,9 @@ class Updater<Exec>::State {
         snapshots_(
             exec, engine_, query_.mode,
             query.same_kind ? order_of_layers(std::move(sorts_before)) : std::move(sorts_before)) {
-    if (known) check_belongs(*known, query_, graph.vertex_count());
+    known = whole_.directed_histogram(std::move(known), graph.vertex_count());
     histogram_ = known ? std::move(*known) : recount(forever);
+    whole_.begin(histogram_);
     engine_.explain();
   }
 
@@ -115,6 +122,7 @@ class Updater<Exec>::State {
     const Kokkos::Profiling::ScopedRegion region("cycle_enum::update");
     const WholePool pool(exec_);
     if (!histogram_.complete) throw std::logic_error("cycle_enum: the first count was cancelled");
+    whole_.stage(changes);
     stage(changes);
     engine_.meter.hook = query_.progress;
     Histogram after;
@@ -122,7 +130,10 @@ class Updater<Exec>::State {
       broken_.reset();
       after = count_after();
       if (after.complete && changes.itemize && !broken_) after.complete = count_broken(after);
-      if (after.complete && on_created) list_created(on_created);
+      if (after.complete && on_created) {
+        whole_.list_created_loops(on_created);
+        list_created(whole_.filtered(on_created));
+      }
       engine_.explain();
     } catch (...) {
       roll_back();
@@ -135,14 +146,14 @@ class Updater<Exec>::State {
     store_.settle(after_batch);
     if (ledger_) ledger_->settle(after_batch);
     const Histogram before = std::exchange(histogram_, std::move(after));
-    if (changes.itemize) return {*broken_, excess(histogram_, excess(before, *broken_))};
-    return {excess(before, histogram_), excess(histogram_, before)};
+    const Histogram lost = changes.itemize ? *broken_ : excess(before, histogram_);
+    return whole_.keep(histogram_, {lost, excess(histogram_, excess(before, lost))});
   }
 
-  [[nodiscard]] const Histogram& histogram() const { return histogram_; }
+  [[nodiscard]] const Histogram& histogram() const { return whole_.histogram(); }
   [[nodiscard]] std::vector<Event> events() const {
     const WholePool pool(exec_);
-    return ledger_ ? ledger_->events() : on_host(exec_, store_.events());
+    return whole_.with_loops(ledger_ ? ledger_->events() : on_host(exec_, store_.events()));
   }
   [[nodiscard]] Vertex vertex_count() const {
     return ledger_ ? ledger_->vertex_count() : store_.vertex_count();
@@ -165,7 +176,7 @@ class Updater<Exec>::State {
       return std::any_of(events.begin(), events.end(), has_amount_or_kind);
     };
     if (!ledger_ && (needs_ledger(changes.deletions) || needs_ledger(changes.insertions)))
-      ledger_.emplace(vertex_count(), events(), query_);
+      ledger_.emplace(vertex_count(), on_host(exec_, store_.events()), query_);
     if (!ledger_) return stage_in_store(changes);
     try {
       stage_in_store(ledger_->stage(changes));
@@ -337,6 +348,7 @@ class Updater<Exec>::State {
   }
 
   Exec exec_;
+  WholeCount whole_;
   /// Of the store, which has only the rows that take part.
   Query query_;
   bool timed_;
@@ -345,6 +357,7 @@ class Updater<Exec>::State {
   Engine<Exec> engine_;
   Snapshots<Exec> snapshots_;
   Neighborhood<Exec> near_;
+  /// Of that query.
   Histogram histogram_;
   /// Of the staged batch.
   Index deletions_ = 0;
@@ -360,8 +373,8 @@ template <class Exec>
 Updater<Exec>::Updater(const Exec& exec, const GraphOn<Exec>& graph, Query query,
                        std::optional<Histogram> known, VertexOrder sorts_before) {
   const WholePool pool(exec);
-  state_ = std::make_unique<State>(exec, graph, checked(std::move(query), graph), std::move(known),
-                                   std::move(sorts_before));
+  state_ = std::make_unique<State>(exec, graph, checked(exec, std::move(query), graph),
+                                   std::move(known), std::move(sorts_before));
 }
 
 template <class Exec>

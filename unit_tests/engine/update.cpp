@@ -96,6 +96,72 @@ TYPED_TEST(Updating, BatchesUnderRulesAndFiltersEqualARecount) {
   }
 }
 
+TYPED_TEST(Updating, UndirectedCyclesAndSelfLoopsEqualARecount) {
+  const TypeParam exec;
+  Histogram all_created;
+  for (int seed = 0; seed < 60 && !this->HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Query query{.mode = all_modes[seed % 2 * (seed % 3)], .min_length = random.pick({1, 1, 2})};
+    query.max_length = random.between(query.min_length, 6);
+    query.undirected = seed % 4 == 0;
+    query.same_kind = random.one_in(3);
+    if (random.one_in(3)) query.exclude = {2};
+    const auto both_ways = [&](std::vector<Event> events) {
+      for (const Event& e : query.undirected ? events : std::vector<Event>()) {
+        if (e.source != e.target) events.push_back({e.target, e.source, e.time, e.amount, e.kind});
+      }
+      return events;
+    };
+    const auto draw = [&](int count) {
+      return with_amounts_and_kinds(random_graph(random, 6, count, 4), random).events;
+    };
+    std::vector<Event> rows = draw(10);
+    const auto recount = [&] { return expected_count({6, both_ways(rows)}, query); };
+    const auto known = random.one_in(2) ? std::optional(recount()) : std::nullopt;
+    Updater<TypeParam> updater(exec, graph_on(exec, {6, both_ways(rows)}), query, known);
+    for (int batch = 0; batch < 10; ++batch) {
+      const Histogram before = recount();
+      const Event gone = rows[random.between(0, int(rows.size()) - 1)];
+      const std::vector<Event> deletions = both_ways({gone});
+      rows.erase(std::ranges::find(rows, gone));
+      std::erase_if(rows, [&](Event other) {
+        other.time = gone.time;
+        return query.mode == Mode::simple && std::ranges::count(deletions, other) > 0;
+      });
+      const Histogram between = recount();
+      const std::vector<Event> insertions = draw(2);
+      rows.insert(rows.end(), insertions.begin(), insertions.end());
+      const Histogram after = recount();
+      const bool itemize = batch % 2 == 0;
+      Histogram created;
+      const auto [lost, gained] =
+          updater.apply({deletions, both_ways(insertions), itemize},
+                        [&](auto hops) { created.add(int(hops.size()), 1); });
+      EXPECT_EQ(updater.histogram(), after);
+      EXPECT_EQ(expected_count({6, updater.events()}, query), after);
+      EXPECT_EQ(created, excess(after, between));
+      EXPECT_EQ(lost, excess(before, itemize ? between : after));
+      EXPECT_EQ(gained, excess(after, itemize ? between : before));
+      all_created += created;
+    }
+  }
+  EXPECT_GT(std::min(all_created[1], all_created[3]), 20U);
+}
+
+TYPED_TEST(Updating, RefusesAnUndirectedEdgeOneWayAndAnAbsentLoop) {
+  const TypeParam exec;
+  const Query query{.min_length = 1, .undirected = true};
+  EXPECT_THROW(Updater<TypeParam>(exec, graph_on(exec, ring(3)), query), OneWayEdge);
+  Updater<TypeParam> updater(exec, graph_on(exec, without_self_loops(complete_graph(3))), query);
+  EXPECT_THROW(updater.apply({.deletions = {{0, 1}}, .insertions = {{1, 1}}}), OneWayEdge);
+  EXPECT_THROW(updater.apply({.deletions = {{0, 7}, {7, 0}}, .insertions = {{1, 1}}}),
+               AbsentDeletion);
+  EXPECT_THROW(updater.apply({.deletions = {{1, 1}}}), AbsentDeletion);
+  updater.apply({.insertions = {{2, 2}}});
+  EXPECT_EQ(updater.histogram(), (Histogram{{{1, 1}, {3, 1}}}));
+}
+
 TYPED_TEST(Updating, KeepsAmountsThatOnlyABatchBrings) {
   const TypeParam exec;
   Updater<TypeParam> updater(exec, graph_on(exec, ring(2)), {.mode = Mode::temporal});
@@ -160,6 +226,52 @@ TYPED_TEST(Updating, BeginsWithTheGraphsEventsHoweverTheyAreTied) {
     updater.apply(all);
     EXPECT_EQ(updater.events(), std::vector<Event>{});
     EXPECT_EQ(updater.histogram(), Histogram{});
+  }
+}
+
+/// Its lists are long enough to be edited in place. They grow at either end, in the middle and
+/// anywhere, and shrink.
+TYPED_TEST(Updating, SmallBatchesOnAHubEqualARecount) {
+  const TypeParam exec;
+  constexpr Vertex leaves = detail::runs_on_host<TypeParam> ? 6000 : 800'000;
+  constexpr Vertex spacing = 4;
+  for (const Mode mode : all_modes) {
+    Random random(11);
+    const auto spoke = [&](Vertex leaf, bool outward) {
+      const Time time = mode == Mode::simple ? 0 : leaf / 2 + (outward ? 0 : 1);
+      return outward ? Event{0, leaf, time} : Event{leaf, 0, time};
+    };
+    Rows rows{spacing * leaves + 3000, {}};
+    for (Vertex i = 0; i < 2 * leaves; ++i)
+      rows.events.push_back(spoke(1000 + spacing * (i / 2), i % 2 == 0));
+    const Query query{.mode = mode, .max_length = 3, .tuning = incremental};
+    Updater<TypeParam> updater(exec, graph_on(exec, rows), query);
+    for (int batch = 0; batch < 900; ++batch) {
+      Changes changes;
+      if (random.one_in(3)) {
+        std::swap(rows.events[random.between(0, int(rows.events.size()) - 1)], rows.events.back());
+        changes.deletions.push_back(rows.events.back());
+        rows.events.pop_back();
+        if (mode == Mode::simple) std::erase(rows.events, changes.deletions[0]);
+      }
+      for (int i = random.between(0, 2); i > 0; --i) {
+        const Vertex leaf = random.pick({999 - batch, spacing * leaves + 1000 + batch,
+                                         2000 + batch / 2, random.between(1, spacing * leaves)});
+        changes.insertions.push_back(spoke(leaf, random.one_in(2)));
+      }
+      const auto refuse = [](auto /*cycle*/) { throw std::range_error("refused"); };
+      try {
+        updater.apply(changes, batch % 5 == 0 ? CreatedCycle(refuse) : CreatedCycle());
+      } catch (const std::range_error&) {
+        updater.apply(changes);
+      }
+      rows.events.insert(rows.events.end(), changes.insertions.begin(), changes.insertions.end());
+    }
+    EXPECT_EQ(updater.histogram(), count(exec, graph_on(exec, rows), query));
+    std::ranges::sort(rows.events, {},
+                      [](const Event& e) { return std::tuple(e.source, e.time, e.target); });
+    if (mode == Mode::simple) rows.events = detail::without_times_and_repeats(rows.events);
+    EXPECT_EQ(updater.events(), rows.events);
   }
 }
 
@@ -259,6 +371,42 @@ TYPED_TEST(Updating, ABatchIsCancelledInsideOneUnionAndThenApplied) {
   calls_left = 20;
   EXPECT_FALSE(updater.apply(cut).lost.complete);
   EXPECT_EQ(updater.apply(cut).lost, (Histogram{{{length, 1}}}));
+}
+
+TYPED_TEST(Updating, ABatchThatIsInterruptedAnywhereChangesNothing) {
+  const TypeParam exec;
+  for (int seed = 0; seed < 12; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Rows rows = with_amounts_and_kinds(without_self_loops(random_graph(random, 8, 40, 6)), random);
+    Query query{.mode = all_modes[seed % 3], .max_length = 6, .same_kind = seed >= 6};
+    query.tuning.update_strategy =
+        seed % 2 == 0 ? UpdateStrategy::recount : UpdateStrategy::incremental;
+    const auto graph = graph_on(exec, rows);
+    const Changes changes{{rows.events[0]},
+                          without_self_loops(random_graph(random, 12, 30, 6)).events};
+    Updater<TypeParam> undisturbed(exec, graph, query);
+    const Histogram before = undisturbed.histogram();
+    const std::vector<Event> events = undisturbed.events();
+    undisturbed.apply(changes);
+    for (int checks = 0, left = -1; left < 0; checks += 1 + checks / 16) {
+      Updater<TypeParam> updater(exec, graph, query, before);
+      try {
+        left = checks;
+        const Interruptions interruptions([&] {
+          if (--left < 0) throw std::range_error("interrupted");
+        });
+        updater.apply(changes);
+        EXPECT_GT(checks, 0);
+      } catch (const std::range_error&) {
+        ASSERT_EQ(updater.histogram(), before);
+        ASSERT_EQ(updater.events(), events);
+        updater.apply(changes);
+      }
+      ASSERT_EQ(updater.histogram(), undisturbed.histogram());
+      ASSERT_EQ(updater.events(), undisturbed.events());
+    }
+  }
 }
 
 TYPED_TEST(Updating, RefusesAHistogramThatCannotBelong) {
