@@ -13,6 +13,12 @@ struct JoinLimits {
   /// The arcs that it may read, and the pairs of paths that it may compare.
   Index steps;
   SumPace sums;
+
+  /// No more than running sums would take for a window of so many events.
+  [[nodiscard]] KOKKOS_FUNCTION Index steps_for(Index events) const {
+    if (!sums.is_able()) return steps;
+    return Index(Kokkos::min(float(steps), sums.steps(events) + threshold::free_steps));
+  }
 };
 
 inline JoinLimits limits_for(const Task& task, const SumPace& sums) {

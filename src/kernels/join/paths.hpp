@@ -36,6 +36,7 @@ class PathJoin {
   /// Finds a start's `cycles`, and returns the most hops that they can have, or -1 if it gives up.
   /// It `credits` them as it goes, so ask that only of a start that it is known to finish.
   KOKKOS_FORCEINLINE_FUNCTION Index join(const TimedRule::Start& start, bool credits) {
+    if (task_.max_hops == 1) return look_up_replies(start, credits);
     open(start, credits);
     bool is_within_limits = foreseen() <= most_steps_;
     while (is_within_limits && hops() < task_.max_hops && ahead_.cost() > 0 && behind_.cost() > 0)
@@ -114,15 +115,16 @@ class PathJoin {
           rule_.events.entries[backward][returns.end + behind_.skipped.size() - 1].event + 1;
     if (!limits_.sums.is_able() || credits) return;
     const Index window = window_.end - start.id;
-    const float sums = limits_.sums.steps(window);
-    most_steps_ = Index(Kokkos::min(float(most_steps_), sums + threshold::free_steps));
+    most_steps_ = limits_.steps_for(window);
     const std::int64_t degree =
         threshold::reached_per_mean_degree * std::int64_t{window} / rule_.vertex_count;
     const Index fewer = Kokkos::min(ahead_.volume, behind_.volume);
     const Index more = Kokkos::max(ahead_.volume, behind_.volume);
     // Both rules together prune more than a glance can tell.
-    if (task_.max_hops <= 2 || (follow_.has_ratio() && follow_.has_gap())) return;
-    second_level_ = fewer * Kokkos::min<std::int64_t>(more, degree);
+    if (follow_.has_ratio() && follow_.has_gap()) return;
+    second_level_ = task_.max_hops > 2
+                        ? fewer * Kokkos::min<std::int64_t>(more, degree)
+                        : more + std::int64_t{fewer} * threshold::steps_per_kept_path;
     if (!follow_.has_ratio() || second_level_ <= most_steps_) return;
     second_level_ = std::int64_t(float(second_level_) * share_in_ratio());
   }
@@ -137,9 +139,8 @@ class PathJoin {
     return float(kept) / float(tried);
   }
 
-  /// Unless each reply needs a look of its own.
   KOKKOS_FUNCTION void skip_replies() {
-    if (follow_.has_ratio() || task_.credits.is_by_row()) return;
+    if (!replies_are_alike()) return;
     const auto [replies, in_window] = replies_to_skip(rule_, start_, ahead_.volume);
     if (replies.size() == 0) return;
     counts_replies_ = true;
@@ -148,9 +149,42 @@ class PathJoin {
     team_.sync();
     ahead_.volume = measure<forward>();
     team_.once([&] { table_.cycles[1] = replies.size(); });
-    if (!credits_ || !team_.leads()) return;
-    task_.credits.add(start_.root, start_.head, no_event, 2, replies.size());
-    task_.credits.add(start_.head, start_.root, no_event, 2, replies.size());
+    if (credits_) credit_pair(replies.size());
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION bool replies_are_alike() const {
+    return !follow_.has_ratio() && !task_.credits.is_by_row();
+  }
+  KOKKOS_FUNCTION void credit_pair(Index cycles) const {
+    if (!team_.leads()) return;
+    task_.credits.add(start_.root, start_.head, no_event, 2, cycles);
+    task_.credits.add(start_.head, start_.root, no_event, 2, cycles);
+  }
+
+  /// In place of a join, where no longer cycle is wanted.
+  KOKKOS_FUNCTION Index look_up_replies(const TimedRule::Start& start, bool credits) {
+    start_ = start;
+    const Span replies =
+        replies_of(rule_, start, rule_.events.between(start.head, start.root)).in_gap;
+    const Index read = replies_are_alike() ? 0 : replies.size();
+    // What `foreseen` tells, should it give up.
+    ahead_ = behind_ = {};
+    second_level_ = read;
+    counts_replies_ = false;
+    steps += threshold::steps_per_measure;
+    if (!credits && read > limits_.steps_for(start.window.size())) return -1;
+    steps += read;
+    const auto kept = Index(team_.sum(read, [&](Index i) {
+      const Index reply = rule_.events.by_edge[replies.begin + i];
+      if (!follow_.keeps_ratio(start.id, reply)) return 0;
+      if (credits) task_.credits.add(start.head, start.root, reply, 2, 1);
+      return 1;
+    }));
+    team_.once([&] { table_.cycles[1] = read > 0 ? kept : replies.size(); });
+    if (credits && read == 0) credit_pair(replies.size());
+    if (credits && task_.credits.takes(false) && team_.leads())
+      task_.credits.add(start.root, start.head, start.id, 2, kept);
+    return 1;
   }
 
   /// The amounts that may lie on side S of this one, or a little more.

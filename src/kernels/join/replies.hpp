@@ -14,19 +14,28 @@ struct Replies {
   Span in_window;
 };
 
+/// `all` are the places of the edge.
+KOKKOS_INLINE_FUNCTION Replies replies_of(const TimedRule& rule, const TimedRule::Start& start,
+                                          Span all) {
+  const EventLists& events = rule.events;
+  const Span later = events.since(start.window.begin, all);
+  const Span in_window{
+      later.begin, gallop(later, [&](Index at) { return events.by_edge[at] < start.window.end; })};
+  const auto is_in_gap = [&](Index at) {
+    return !rule.follow.is_too_late(start.id, events.by_edge[at]);
+  };
+  return {{in_window.begin, rule.follow.has_gap() ? bisect(in_window, is_in_gap) : in_window.end},
+          in_window};
+}
+
 /// None, unless they are most of the head's `arcs`.
 KOKKOS_INLINE_FUNCTION Replies replies_to_skip(const TimedRule& rule, const TimedRule::Start& start,
                                                Index arcs) {
-  const EventLists& events = rule.events;
-  const Span all = events.between(start.head, start.root);
+  const Span all = rule.events.between(start.head, start.root);
   if (all.size() < threshold::fewest_repeats) return {};
-  const Span in_window{events.since(start.window.begin, all).begin,
-                       events.since(start.window.end, all).begin};
-  const Span in_gap{in_window.begin, bisect(in_window, [&](Index at) {
-                      return !rule.follow.is_too_late(start.id, events.by_edge[at]);
-                    })};
-  if (in_gap.size() / threshold::replies_per_other_arc < arcs - in_gap.size()) return {};
-  return {in_gap, in_window};
+  const Replies replies = replies_of(rule, start, all);
+  const Index count = replies.in_gap.size();
+  return count / threshold::replies_per_other_arc < arcs - count ? Replies{} : replies;
 }
 
 /// Without the skipped replies, each arc has moved down by the number of them before it.

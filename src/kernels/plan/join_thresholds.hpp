@@ -68,6 +68,8 @@ inline constexpr double ranked_event_under_gap = 5;
 /// A ratio prunes a join and not a union, which costs this many times more for each of its steps.
 /// Case: busy-ring-narrow.
 inline constexpr float union_under_ratio = 16;
+/// A path that a join keeps costs so many more steps. Case: a day of flights, to length 3.
+inline constexpr Index steps_per_kept_path = 3;
 /// A join reads so many arcs to guess how much a ratio will prune.
 inline constexpr Index arcs_to_judge_ratio = 16;
 
