@@ -27,6 +27,10 @@ constexpr std::int64_t free_steps = 1 << 16;
 constexpr Index telling_rows = 256;
 /// A listing for one row alone takes as long as passing over so many unwanted cycles.
 constexpr double cycles_per_listing = 5000;
+/// A row's union with more rows than this is listed in parts. Case: a busy ring, with a limit.
+constexpr std::size_t largest_whole_union = 256;
+constexpr std::size_t first_part_of_union = 48;
+constexpr std::size_t growth_of_part = 4;
 
 const Query& checked(const Query& query) {
   if (query.mode != Mode::temporal || query.distinct || query.shard.count != 1) {
@@ -162,7 +166,7 @@ class BasicWatcher::State {
   }
 
   /// Gives the searcher these rows, unless they plainly have no cycle that the query wants.
-  bool load(const std::vector<NearRow>& near) {
+  bool load(std::span<const NearRow> near) {
     Excerpt excerpt;
     loaded_.clear();
     query_.through.clear();
@@ -219,15 +223,35 @@ class BasicWatcher::State {
       if (cell.length <= longest) together += cell.cycles;
     }
     if (together > 0 && !list(query_.min_length, longest, together, outbox)) return false;
-    Index loaded_row = -1;
-    for (const Cell& cell : outbox.wanted()) {
-      if (cell.cycles == 0) continue;
-      if (std::exchange(loaded_row, cell.index) != cell.index) {
-        std::vector<NearRow> near;
-        surroundings_.gather(cell.index, near);
-        load(near);
+    for (std::span<const Cell> cells = outbox.wanted(); !cells.empty();) {
+      const auto is_of_row = [&](const Cell& cell) { return cell.index == cells[0].index; };
+      const auto own = cells.first(std::ranges::find_if_not(cells, is_of_row) - cells.begin());
+      if (!list_alone(own, outbox)) return false;
+      cells = cells.subspan(own.size());
+    }
+    return true;
+  }
+
+  /// For the outbox's cells of one row. Among busy vertices, the few cycles that are wanted lie in
+  /// the latest rows. So ever more of a large union is loaded, and only what is new starts a cycle.
+  bool list_alone(std::span<const Cell> cells, Outbox& outbox) {
+    const auto is_done = [&] {
+      return std::ranges::all_of(cells, [](const Cell& cell) { return cell.cycles == 0; });
+    };
+    if (is_done()) return true;
+    std::vector<NearRow> near;
+    surroundings_.gather(cells[0].index, near);
+    std::size_t size = near.size() > largest_whole_union ? first_part_of_union : near.size();
+    for (std::size_t tried = 0; tried < near.size() && !is_done();
+         tried = size, size = std::min(growth_of_part * size, near.size())) {
+      const std::span<NearRow> part = std::span(near).last(size);
+      for (NearRow& row : part.last(tried)) row.part = Part::hop;
+      if (std::ranges::find(part, Part::start, &NearRow::part) == part.end() || !load(part))
+        continue;
+      for (const Cell& cell : cells) {
+        if (cell.cycles > 0 && !list(cell.length, cell.length, cell.cycles, outbox, cell.index))
+          return false;
       }
-      if (!list(cell.length, cell.length, cell.cycles, outbox, cell.index)) return false;
     }
     return true;
   }
@@ -238,14 +262,14 @@ class BasicWatcher::State {
     query.min_length = min_length;
     query.max_length = max_length;
     std::vector<Index> hops;
-    searcher_->list(query, [&](Cycle cycle) {
+    const bool has_listed_all = searcher_->list(query, [&](Cycle cycle) {
       hops.clear();
       for (int hop = 0; hop < cycle.length(); ++hop) hops.push_back(loaded_[cycle.event(hop)]);
       // Another row's cycle would come again in that row's own listing.
       if ((closer < 0 || hops.back() == closer) && outbox.offer(hops)) --missing;
       return missing > 0;
     });
-    return missing == 0;
+    return has_listed_all || missing == 0;
   }
 
   std::unique_ptr<Searcher> searcher_;

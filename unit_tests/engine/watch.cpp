@@ -122,6 +122,17 @@ TYPED_TEST(Watching, CountsABurstThatItCouldNeverList) {
   }
 }
 
+TYPED_TEST(Watching, ListsALargeUnionInPartsWithoutRepeats) {
+  std::vector<WatchedRow> stream = stream_of(ring(3, 150));
+  stream.resize(301);
+  Watcher watcher(TypeParam(), {.mode = Mode::temporal, .limit = 20'000});
+  Random random(1);
+  const Seen seen = watch(watcher, stream, random, 1000);
+  EXPECT_EQ(seen.cells, (std::vector<Cell>{{300, 3, 22'500}}));
+  EXPECT_EQ(seen.cycles.size(), 20'000U);
+  EXPECT_EQ(std::set(seen.cycles.begin(), seen.cycles.end()).size(), 20'000U);
+}
+
 TYPED_TEST(Watching, ForgetsWhatIsOlderThanTheWindow) {
   const Query query{.mode = Mode::temporal, .window = 10};
   Watcher watcher(TypeParam(), query);
