@@ -72,6 +72,18 @@ void check_watch(const Options& o) {
                       io::longest_fixed_column));
 }
 
+void check_estimate(const Options& o) {
+  only_if(o.task == Task::count, o, {"--estimate"}, "needs --task count");
+  only_if(o.estimate, o, {"--tolerance", "--seed"}, "needs --estimate");
+  require(
+      o.estimate || (o.query.solver != Solver::draw_walks && o.query.solver != Solver::draw_paths),
+      fmt::format("--solver {} needs --estimate", name_of(o.query.solver)));
+  constexpr std::string_view why = "needs an exact count: leave out either it or --estimate";
+  only_if(!o.estimate, o, tables, why);
+  only_if(!o.estimate, o, {"--distinct", "--shard"}, why);
+  require(o.sampling.tolerance < 1, "--tolerance is a share of the estimate, such as 0.05 for 5%");
+}
+
 void check_question(const Options& o) {
   const bool timed = o.query.mode != Mode::simple;
   only_if(timed, o, {"--time-window", "--time-unit", "--date-order"},
@@ -109,7 +121,7 @@ void check_algorithm(const Options& o) {
       "--algorithm spgemm needs --task count, --mode simple and a --max-cycle-length of at most 4");
   only_if(false, o,
           {"--through", "--through-file", "--distinct", "--shard", "--per-vertex", "--per-edge",
-           "--solver", "--explain"},
+           "--solver", "--explain", "--estimate"},
           "needs another --algorithm than spgemm");
 }
 
@@ -123,7 +135,9 @@ void check_backend(const Options& o) {
   constexpr std::string_view why =
       "does not apply to the sequential backend: leave it out, or use --backend openmp or cuda";
   only_if(false, o,
-          {"--cuda-device", "--cuda-scheduler", "--memory-limit", "--solver", "--explain"}, why);
+          {"--cuda-device", "--cuda-scheduler", "--memory-limit", "--solver", "--explain",
+           "--estimate"},
+          why);
   for (const std::string& argument : o.session.kokkos_arguments)
     require(false, fmt::format("{} {}", argument, why));
   require(!o.spgemm && o.bfs.algorithm != BfsAlgorithm::bottom_up &&
@@ -170,6 +184,7 @@ void check_options(const Options& options) {
   check_files(options);
   check_task(options);
   check_watch(options);
+  check_estimate(options);
   check_nothing_is_replaced(options);
   check_question(options);
   check_algorithm(options);

@@ -145,15 +145,15 @@ ExitStatus Cluster::worst(ExitStatus status) {
 
 Histogram Cluster::sum(const Histogram& share) {
   if (size_ == 1) return share;
-  // Length 0 marks a share that was cut short.
-  std::vector<Cell> own(share.complete ? 0 : 1);
+  // Length 0 marks a share that was cut short, and its index is the last exact length.
+  std::vector<Cell> own(share.complete ? 0 : 1, Cell{share.exact_up_to, 0, 0});
   for (const auto& [length, cycles] : share.by_length) own.push_back({0, length, cycles});
   std::vector<Cell> all;
   for (const std::string& bytes : exchange(bytes_of(own))) append_cells(all, bytes);
   Histogram whole;
   for (const Cell& cell : all) {
     whole.add(cell.length, cell.cycles);
-    whole.complete = whole.complete && cell.length != 0;
+    if (cell.length == 0) whole += Histogram{{}, false, cell.index};
   }
   return whole;
 }

@@ -29,8 +29,8 @@ std::string to_line(const SolverReport& report) {
                      report.problems, report.unit, report.work, report.seconds);
 }
 
-ProgressBar::ProgressBar(bool has_bound, bool may_draw)
-    : needs_hint_(!has_bound), draws_(may_draw && isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar(std::string hint, bool may_draw)
+    : hint_(std::move(hint)), draws_(may_draw && isatty(STDERR_FILENO) != 0) {}
 
 void ProgressBar::begin(std::string label) {
   label_ = std::move(label);
@@ -56,9 +56,9 @@ void ProgressBar::update(double done) {
 
   // A few heavy starts can hold most of the work, so the estimate alone is not trusted.
   const bool looks_endless = (elapsed > 5 && left > 600) || elapsed > 30;
-  if (looks_endless && std::exchange(needs_hint_, false)) {
+  if (looks_endless && !hint_.empty()) {
     erase();
-    print_note("this may take very long; --max-cycle-length would help");
+    print_note("this may take very long; " + std::exchange(hint_, ""));
   }
   if (!draws_) return;
   constexpr std::size_t width = 24;

@@ -33,8 +33,8 @@ std::string to_line(const SolverReport& report);
 /// passed.
 class ProgressBar {
  public:
-  /// Without `has_bound`, a long search gets a hint, once.
-  ProgressBar(bool has_bound, bool may_draw);
+  /// A search that looks endless gets the hint, once, if there is one.
+  ProgressBar(std::string hint, bool may_draw);
 
   /// Calls `search()`. `label` stands before the bar meanwhile.
   template <class Search>
@@ -59,7 +59,7 @@ class ProgressBar {
   void end();
 
   std::string label_;
-  bool needs_hint_;
+  std::string hint_;
   bool draws_;
   bool visible_ = false;
   double next_update_ = never;

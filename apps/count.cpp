@@ -1,9 +1,6 @@
 // --task count
 #include "job.hpp"
 
-#include <cycle_enum/io/write/output.hpp>
-#include <cycle_enum/io/write/plot.hpp>
-
 #include <map>
 
 namespace cycle_enum::app {
@@ -53,15 +50,9 @@ ExitStatus run_count(Job& job) {
   defer_stops();
   job.print_timing();
 
-  if (job.cluster.is_first()) {
-    if (options.format == io::Format::json) {
-      const std::string fingerprint = job.fingerprint();
-      for (io::Report& report : reports) report.fingerprint = fingerprint;
-    }
-    io::write_file(options.output.empty() ? "-" : options.output,
-                   io::format_reports(reports, options.format));
-    for (const auto& [credit, table] : tables) write_table(job, credit, table);
-    if (!options.plot.empty()) io::write_file(options.plot, io::plot_svg(reports));
+  job.write_reports(reports);
+  for (const auto& [credit, table] : tables) {
+    if (job.cluster.is_first()) write_table(job, credit, table);
   }
   return job.conclude(complete);
 }

@@ -1,6 +1,8 @@
 #include "job.hpp"
 
 #include <cycle_enum/io/error.hpp>
+#include <cycle_enum/io/write/output.hpp>
+#include <cycle_enum/io/write/plot.hpp>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -15,6 +17,17 @@ namespace {
 
 bool may_draw_bar(const Options& options) {
   return options.task != Task::list || !options.output.empty() || isatty(STDOUT_FILENO) == 0;
+}
+
+/// For a run that looks endless.
+std::string hint_for(const Options& options) {
+  if (options.estimate) return "";
+  const bool has_bound = options.query.max_length != unbounded_length;
+  const bool may_estimate =
+      options.task == Task::count && options.tables.empty() && !options.query.distinct;
+  if (!may_estimate) return has_bound ? "" : "--max-cycle-length would help";
+  return fmt::format("{}--max-cycle-length would help, and --estimate answers in 10 s",
+                     has_bound ? "a lower " : "");
 }
 
 host::Backend backend_for(const Options& options) {
@@ -35,8 +48,7 @@ Job::Job(const Options& chosen, Input input, Cluster& ranks)
       cluster(ranks),
       list(std::move(input.list)),
       backend(backend_for(options)),
-      bar(options.query.max_length != unbounded_length || !cluster.is_first(),
-          cluster.is_first() && may_draw_bar(options)),
+      bar(cluster.is_first() ? hint_for(options) : "", cluster.is_first() && may_draw_bar(options)),
       watchlist_(std::move(input.watchlist)),
       excluded_(std::move(input.excluded)),
       slice_(std::move(input.slice)),
@@ -214,6 +226,17 @@ io::Report Job::report(const io::Legend& legend, std::size_t window) const {
     report.exact_max_gap = exact(query.max_gap);
   }
   return report;
+}
+
+void Job::write_reports(std::vector<io::Report>& reports) const {
+  if (!cluster.is_first()) return;
+  if (options.format == io::Format::json) {
+    const std::string of_input = fingerprint();
+    for (io::Report& report : reports) report.fingerprint = of_input;
+  }
+  io::write_file(options.output.empty() ? "-" : options.output,
+                 io::format_reports(reports, options.format));
+  if (!options.plot.empty()) io::write_file(options.plot, io::plot_svg(reports));
 }
 
 void Job::print_timing() const {

@@ -45,6 +45,8 @@ struct Job {
     return slice_ ? slice_->list(*graph, query, consume) : graph->list(query, consume);
   }
 
+  /// To --output and --plot, from the first rank.
+  void write_reports(std::vector<io::Report>& reports) const;
   /// With --report-timing. Call it when the search has ended.
   void print_timing() const;
   /// Says why a result is not `complete`.
@@ -78,6 +80,7 @@ struct Job {
 };
 
 ExitStatus run_count(Job& job);
+ExitStatus run_estimate(Job& job);
 ExitStatus run_list(Job& job);
 ExitStatus run_update(Job& job);
 ExitStatus run_bfs(Job& job);

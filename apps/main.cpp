@@ -28,7 +28,7 @@ void keep_freed_memory() {
 }
 
 void share_the_machine(Options& options, const Cluster& cluster) {
-  if (options.task != Task::count || options.spgemm) {
+  if (options.task != Task::count || options.spgemm || options.estimate) {
     throw io::UsageError(
         "several MPI ranks only share the search for a count: run this without mpirun");
   }
@@ -83,7 +83,8 @@ ExitStatus run(int argc, char** argv, Cluster& cluster) {
   for (const std::string& path : options.outputs()) {
     if (!path.empty() && cluster.is_first()) io::check_writable(path);
   }
-  start_time_limit(options.time_limit);
+  // An estimate keeps its own time, which begins once the graph is built.
+  if (!options.estimate) start_time_limit(options.time_limit);
   std::future<Input> input;
   if (options.task != Task::watch)
     input = blaming_the_flags([&] { return start_reading(options); });
@@ -100,7 +101,7 @@ ExitStatus run(int argc, char** argv, Cluster& cluster) {
     case Task::bfs:
       return run_bfs(job);
     default:
-      return run_count(job);
+      return options.estimate ? run_estimate(job) : run_count(job);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cycle_enum/bfs_options.hpp>
+#include <cycle_enum/estimates.hpp>
 #include <cycle_enum/host/backend.hpp>
 #include <cycle_enum/host/question.hpp>
 #include <cycle_enum/io/read/read_options.hpp>
@@ -45,6 +46,8 @@ struct Options {
   std::vector<std::string> exclude;
   std::string through_file;
   std::string exclude_file;
+  bool estimate = false;
+  Sampling sampling;
   /// Counts by sparse products, whatever the query's algorithm.
   bool spgemm = false;
   /// The main spellings of what was chosen, for messages and reports.

@@ -108,6 +108,7 @@ class Parser {
     app_.footer(examples);
 
     add_question();
+    add_estimates();
     add_rules_and_filters();
     add_input();
     add_output();
@@ -159,6 +160,7 @@ class Parser {
   void add_table(Text name, Text help, Credit credit) { add_path(name, help, o_.tables[credit]); }
 
   void add_question();
+  void add_estimates();
   void add_rules_and_filters();
   void add_input();
   void add_output();
@@ -200,6 +202,15 @@ void Parser::add_question() {
       ->option_text("VERTEX...");
   add_path("--through-file", "the same, with a name on each line", o_.through_file);
   app_.add_flag("--distinct", o_.query.distinct, "in a timed mode, each cycle of vertices once");
+}
+
+void Parser::add_estimates() {
+  section("When a count would take too long");
+  app_.add_flag("--estimate", o_.estimate,
+                "95% intervals instead, within --time-limit (default: 10 s)");
+  add("--tolerance", "SHARE", "it ends once all are this narrow; default: 0.01",
+      [this](Text flag, Text text) { o_.sampling.tolerance = parse_amount(flag, text); });
+  add_integer("--seed", "of its draws; default: 0", o_.sampling.seed, std::uint64_t{0});
 }
 
 void Parser::add_rules_and_filters() {
@@ -334,7 +345,7 @@ void Parser::add_running() {
       });
   add("--solver", "NAME",
       "auto (default), or wherever it is able: merge, closing, enumerate,\n"
-      "                            running-sums or sweep",
+      "                            running-sums or sweep; for --estimate, draw-walks or draw-paths",
       [this](Text flag, Text text) { o_.query.solver = choose(flag, text, solvers()).second; });
   app_.add_flag("--explain", o_.explain, "what each solver did, on standard error");
   add("--backend,--execution,--policy", "NAME",
@@ -368,6 +379,7 @@ void Parser::add_running() {
         if (microseconds == 0)
           throw UsageError(flag + " must be more than 0; leave it out for no limit");
         o_.time_limit = std::chrono::microseconds(std::min(microseconds, Duration{1} << 50));
+        o_.sampling.time_limit = std::chrono::duration<double>(*o_.time_limit).count();
       });
   add("--memory-limit", "SIZE", "for the engine's tables, like 512M; default: half of what is free",
       [this](Text flag, Text text) { o_.query.memory_limit = parse_size(flag, text); });

@@ -1,29 +1,29 @@
 // The questions of count.hpp and list.hpp, checked and handed to reductions/.
 #include <cycle_enum/count.hpp>
 
+#include <cycle_enum/common/stoppable.hpp>
 #include <cycle_enum/kernels/sinks/table.hpp>
 #include <cycle_enum/list.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/reductions/answer.hpp>
-#include <cycle_enum/system/thread_pool.hpp>
-
-#include <Kokkos_Profiling_ScopedRegion.hpp>
+#include <cycle_enum/reductions/ask.hpp>
 
 namespace cycle_enum {
 namespace detail {
 namespace {
 
-/// Returns `answer()`.
-template <class Exec, class Answer>
-auto ask(const char* label, const Exec& exec, const GraphOn<Exec>& graph, const Query& query,
-         const Answer& answer) {
-  validate(query, graph.vertex_count(), graph.has_times());
-  validate_columns(query, graph.has_amounts(), graph.has_kinds());
-  const Kokkos::Profiling::ScopedRegion region(label);
-  const WholePool pool(exec);
-  const Workspace::Use memory(query.workspace, query.memory_limit,
-                              [&] { return usual_memory_limit(exec); });
-  return answer();
+template <class Exec>
+CountsOn<Exec> count_with_side_runs(const Exec& exec, const GraphOn<Exec>& graph,
+                                    const Query& query, std::optional<Credit> credit) {
+  CountsOn<Exec> counts;
+  const auto whole = [&](const Query& watched) {
+    return (counts = count_all(exec, graph, watched, credit)).histogram;
+  };
+  const auto side = [&](const Query& part) {
+    return count_all(exec, graph, part, std::nullopt).histogram;
+  };
+  counts.histogram = detail::count_stoppably(query, graph.vertex_count(), whole, side);
+  return counts;
 }
 
 struct PlaceCells {
@@ -65,8 +65,9 @@ LocalCounts<typename Exec::memory_space> count_locally(const Exec& exec, const G
 
 template <class Exec>
 Histogram count(const Exec& exec, const GraphOn<Exec>& graph, const Query& query) {
-  return detail::ask("cycle_enum::count", exec, graph, query,
-                     [&] { return detail::count_all(exec, graph, query, std::nullopt).histogram; });
+  return detail::ask("cycle_enum::count", exec, graph, query, [&] {
+    return detail::count_with_side_runs(exec, graph, query, std::nullopt).histogram;
+  });
 }
 
 template <class Exec>
@@ -74,7 +75,7 @@ SparseCounts<typename Exec::memory_space> count_per(const Exec& exec, const Grap
                                                     Credit credit, const Query& query) {
   validate(query, credit);
   return detail::ask("cycle_enum::local_counts", exec, graph, query,
-                     [&] { return detail::count_all(exec, graph, query, credit); });
+                     [&] { return detail::count_with_side_runs(exec, graph, query, credit); });
 }
 
 template <class Exec>

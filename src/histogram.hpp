@@ -3,6 +3,7 @@
 
 #include <cycle_enum/types.hpp>
 
+#include <algorithm>
 #include <map>
 #include <stdexcept>
 
@@ -24,6 +25,10 @@ struct Histogram {
   std::map<int, Count> by_length;
   /// False where the run was cancelled: the counts are then lower bounds.
   bool complete = true;
+  /// Then, the lengths up to this one are exact all the same.
+  int exact_up_to = 0;
+
+  [[nodiscard]] int longest_exact() const { return complete ? unbounded_length : exact_up_to; }
 
   void add(int length, Count cycles) {
     if (cycles != 0) by_length[length] = checked_sum(by_length[length], cycles);
@@ -31,7 +36,9 @@ struct Histogram {
 
   Histogram& operator+=(const Histogram& other) {
     for (const auto& [length, cycles] : other.by_length) add(length, cycles);
+    const int exact = std::min(longest_exact(), other.longest_exact());
     complete = complete && other.complete;
+    exact_up_to = complete ? 0 : exact;
     return *this;
   }
 

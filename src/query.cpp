@@ -1,5 +1,7 @@
 #include <cycle_enum/query.hpp>
 
+#include <cycle_enum/estimates.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
@@ -26,6 +28,10 @@ std::string_view name_of(Solver solver) {
       return "running-sums";
     case Solver::sweep:
       return "sweep";
+    case Solver::draw_walks:
+      return "draw-walks";
+    case Solver::draw_paths:
+      return "draw-paths";
     case Solver::automatic:
       break;
   }
@@ -64,6 +70,13 @@ void validate_columns(const Query& query, bool graph_has_amounts, bool graph_has
   require(graph_has_amounts || (!query.amount_ratio && query.min_amount == 0),
           "amount_ratio and min_amount need a graph that was built with amounts");
   require(graph_has_kinds || !query.same_kind, "same_kind needs a graph that was built with kinds");
+}
+
+void validate(const Query& query, const Sampling& sampling) {
+  require(sampling.time_limit > 0, "time_limit must be more than 0");
+  require(sampling.tolerance >= 0, "tolerance must not be negative");
+  require(!query.distinct, "distinct cycles cannot be estimated: count them, or leave it out");
+  require(query.shard.count == 1, "an estimate has no shards: leave shard out");
 }
 
 void validate(const Query& query, Credit credit) {

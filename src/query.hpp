@@ -46,7 +46,9 @@ enum class Solver {
   closing,       ///< Searches the first hops, and reads the last ones from tables.
   enumerate,     ///< Visits every vertex cycle.
   running_sums,  ///< Temporal mode: counts short cycles over busy edges in one pass over a window.
-  sweep          ///< Simple mode: counts a narrow block of the graph as a whole, without a search.
+  sweep,         ///< Simple mode: counts a narrow block of the graph as a whole, without a search.
+  draw_walks,    ///< Estimates: closes random walks of the whole graph.
+  draw_paths     ///< Estimates: draws guided paths from cycle unions.
 };
 
 /// "auto", or the enumerator's name.

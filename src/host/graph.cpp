@@ -112,6 +112,10 @@ io::LocalTable Graph::count_per_edge(const Query& query) const {
   return with_zeros(count_per(Credit::edge, query), edges(query));
 }
 
+Estimates Graph::estimate(const Query& /*query*/, const Sampling& /*sampling*/) const {
+  throw std::invalid_argument("cycle_enum: an estimate needs a backend of Kokkos, such as openmp");
+}
+
 Histogram Graph::count_by_spgemm(const Query& /*query*/) const {
   throw std::invalid_argument("cycle_enum: spgemm needs Kokkos Kernels, and a backend of Kokkos");
 }

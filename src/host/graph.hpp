@@ -4,6 +4,7 @@
 
 #include <cycle_enum/bfs_options.hpp>
 #include <cycle_enum/changes.hpp>
+#include <cycle_enum/estimates.hpp>
 #include <cycle_enum/host/backend.hpp>
 #include <cycle_enum/host/question.hpp>
 #include <cycle_enum/io/edge_list.hpp>
@@ -75,6 +76,8 @@ class Graph {
   [[nodiscard]] Query query(const Question& question) const;
 
   [[nodiscard]] virtual Histogram count(const Query& query) const = 0;
+  /// Throws std::invalid_argument on the sequential backend.
+  [[nodiscard]] virtual Estimates estimate(const Query& query, const Sampling& sampling) const;
   /// Throws std::invalid_argument without Kokkos Kernels, and on the sequential backend.
   [[nodiscard]] virtual Histogram count_by_spgemm(const Query& query) const;
   /// An edge's index is its place in edges(query), and a row's that of its event in input().

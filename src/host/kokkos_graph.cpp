@@ -1,6 +1,7 @@
 // A Graph on an execution space: calls the library, and brings its results to the host.
 #include <cycle_enum/bfs.hpp>
 #include <cycle_enum/count.hpp>
+#include <cycle_enum/estimate.hpp>
 #include <cycle_enum/graph.hpp>
 #include <cycle_enum/host/gpu.hpp>
 #include <cycle_enum/host/loaders.hpp>
@@ -94,6 +95,11 @@ class KokkosGraph final : public Graph {
 
   [[nodiscard]] Histogram count(const Query& query) const override {
     return with_bad_alloc([&] { return cycle_enum::count(exec_, graph_, checked(query)); });
+  }
+
+  [[nodiscard]] Estimates estimate(const Query& query, const Sampling& sampling) const override {
+    return with_bad_alloc(
+        [&] { return cycle_enum::estimate(exec_, graph_, checked(query), sampling); });
   }
 
 #ifdef CYCLE_ENUM_HAS_KERNELS

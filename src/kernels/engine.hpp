@@ -5,6 +5,7 @@
 #include <cycle_enum/kernels/join/join.hpp>
 #include <cycle_enum/kernels/join/together.hpp>
 #include <cycle_enum/kernels/planner.hpp>
+#include <cycle_enum/kernels/starts/admitted.hpp>
 #include <cycle_enum/kernels/starts/screen.hpp>
 #include <cycle_enum/kernels/sums/solver.hpp>
 #include <cycle_enum/kernels/unions/kernel.hpp>
@@ -41,7 +42,7 @@ class Engine {
   template <class Starts>
   bool solve(const Starts& starts, const Task& task, Sink<Exec>& sink, FindComponents find = {}) {
     begin({task, std::move(find)}, sink);
-    return run<Planner<Exec>>(starts, shard_);
+    return run<Planner<Exec>>(AdmittedStarts<Starts>{starts, job_.task.samples.lottery}, shard_);
   }
 
   /// Likewise for those temporal starts that need no union. Returns how many are still heavy.
@@ -126,6 +127,7 @@ class Engine {
     job_ = std::move(job);
     job_.task.detail = sink.detail();
     job_.task.credits = sink.credits();
+    job_.task.samples = sink.samples();
     collector_.connect(job_.task, sink);
   }
 

@@ -42,6 +42,9 @@ struct FollowRule {
   /// Without these, an earlier arrival at a vertex can go on in every way that a later one can.
   [[nodiscard]] KOKKOS_FUNCTION bool has_rules() const { return has_gap() || has_ratio(); }
 
+  [[nodiscard]] KOKKOS_FUNCTION Duration between(Index earlier, Index later) const {
+    return Duration(times[later]) - Duration(times[earlier]);
+  }
   /// Whether a cycle that starts with one event may hold the other, which is not earlier.
   [[nodiscard]] KOKKOS_FUNCTION bool in_window(Index start, Index event) const {
     return between(start, event) <= window;
@@ -107,9 +110,6 @@ struct FollowRule {
     const bool is_too_small = falls(before, after);
     const bool is_too_large = rises(before, after);
     return !(is_too_small | is_too_large);
-  }
-  [[nodiscard]] KOKKOS_FUNCTION Duration between(Index earlier, Index later) const {
-    return Duration(times[later]) - Duration(times[earlier]);
   }
 };
 

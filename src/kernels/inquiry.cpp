@@ -92,6 +92,18 @@ bool Inquiry<Exec>::list(Sink<Exec>& sink) {
   return select(renaming);
 }
 
+template <class Exec>
+bool Inquiry<Exec>::draw(Sink<Exec>& sink) {
+  return start_count() == 0 || ((query_.mode == Mode::simple || choose_starts()) && solve(sink));
+}
+
+template <class Exec>
+Index Inquiry<Exec>::start_count() const {
+  if (through_.size == 0 && !query_.through.empty()) return 0;
+  if (query_.mode != Mode::simple) return graph_.event_count();
+  return through_.size > 0 ? through_.size : graph_.vertex_count();
+}
+
 /// The shortcuts cannot tell which vertices a cycle visits. So in the timed modes the cycles
 /// through some vertices are all cycles, less those that avoid them.
 template <class Exec>
@@ -116,7 +128,7 @@ template <class Exec>
 Task Inquiry<Exec>::timed_task(int start_hops, const Sink<Exec>& sink) const {
   Task task(query_, start_hops);
   task.follow = follow_;
-  if (sink.detail() > Detail::credits) task.required = through_;
+  if (sink.detail() > Detail::credits || sink.detail() == Detail::samples) task.required = through_;
   return task;
 }
 
@@ -138,7 +150,8 @@ bool Inquiry<Exec>::solve_temporal(const TimedRule& rule, Sink<Exec>& sink) {
   const Index events = graph_.event_count();
   EventMarks left = chosen_;
   double done = 0;
-  const bool may_join = query_.solver != Solver::merge && query_.solver != Solver::enumerate;
+  const bool may_join = query_.solver != Solver::merge && query_.solver != Solver::enumerate &&
+                        sink.detail() != Detail::samples;
   if (may_join && query_.algorithm == Algorithm::automatic) {
     const JoinedStarts verdicts{EventMarks::none(exec_, engine_.heavy_starts, events),
                                 EventMarks::none(exec_, engine_.busy_starts, events),

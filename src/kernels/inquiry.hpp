@@ -25,6 +25,11 @@ class Inquiry {
   SparseCounts<Space> count_per(Credit credit);
   /// For a sink of records. False if the run was ended early.
   bool list(Sink<Exec>& sink);
+  /// For a sink of samples, whose lottery is among so many starts. The query may not be `distinct`.
+  bool draw(Sink<Exec>& sink);
+  [[nodiscard]] Index start_count() const;
+
+  [[nodiscard]] const Subgraph<Space>& subgraph() const { return subgraph_; }
 
  private:
   [[nodiscard]] bool subtracts() const;

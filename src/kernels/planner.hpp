@@ -2,9 +2,8 @@
 //
 // A solver is a class template over the execution space, in a folder of its own, and has:
 //   name, unit                  its Solver, and what it counts as work
-//   cost(shape, to_beat)        its Cost for a union, or `unable`. It may say that too as soon as
-//   it
-//                               knows that it cannot beat `to_beat`.
+//   cost(shape, to_beat)        its Cost for a union, or `unable`. It may say that as soon as
+//                               it knows that it cannot beat `to_beat`.
 //   plan(shape, problem)        calls problem.make_room_for with its tables and its Plan
 //   fill(team, task, problem)   builds those tables from the problem's arcs
 //   solve(run)                  on the host: solves its problems into run.collector, asks run.meter
@@ -13,6 +12,7 @@
 #pragma once
 
 #include <cycle_enum/kernels/closing/solver.hpp>
+#include <cycle_enum/kernels/draw/solver.hpp>
 #include <cycle_enum/kernels/enumerate/solver.hpp>
 #include <cycle_enum/kernels/merge/solver.hpp>
 
@@ -46,6 +46,7 @@ struct PlannerOf {
   static KOKKOS_FUNCTION void bid(Shape& shape, Problem& problem, Cost& least) {
     const bool is_asked_for = shape.task.solver == Bidder::name;
     const Cost to_beat = is_asked_for ? unable : least;
+    if (to_beat == 0) return;
     const Cost cost = Bidder::cost(shape, to_beat);
     if (cost >= to_beat) return;
     least = is_asked_for ? 0 : cost;
@@ -55,7 +56,7 @@ struct PlannerOf {
 
 /// Those whose estimates are quick come first, so that the others know what they have to beat.
 template <class Exec>
-using Planner = PlannerOf<Closing<Exec>, Enumerate<Exec>, Merge<Exec>>;
+using Planner = PlannerOf<DrawPaths<Exec>, Closing<Exec>, Enumerate<Exec>, Merge<Exec>>;
 
 /// For unions that are wanted as they are.
 struct NoPlanner {

@@ -4,6 +4,7 @@
 #include <cycle_enum/graph/lists.hpp>
 #include <cycle_enum/kernels/follow.hpp>
 #include <cycle_enum/kernels/sinks/credits.hpp>
+#include <cycle_enum/kernels/sinks/samples.hpp>
 #include <cycle_enum/query.hpp>
 
 namespace cycle_enum::detail {
@@ -11,7 +12,8 @@ namespace cycle_enum::detail {
 /// How much a sink must be told. The less it is, the more work the engine can skip.
 enum class Detail {
   totals,         ///< How many cycles there are of each length.
-  credits,        ///< And how many of them take each hop.
+  samples,        ///< Or only random draws that estimate this.
+  credits,        ///< How many of them take each hop.
   vertex_cycles,  ///< A record for each vertex cycle of a start.
   every_cycle     ///< A record for each choice of events.
 };
@@ -31,6 +33,8 @@ struct Task {
   FollowRule follow = {};
   /// With Detail::credits.
   Credits credits = {};
+  /// With Detail::samples.
+  Samples samples = {};
 
   Task() = default;
   Task(const Query& query, int hops_of_start)

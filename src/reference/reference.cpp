@@ -2,6 +2,7 @@
 
 #include <cycle_enum/common/loops.hpp>
 #include <cycle_enum/common/shortest_first.hpp>
+#include <cycle_enum/common/stoppable.hpp>
 #include <cycle_enum/reference/run.hpp>
 
 #include <algorithm>
@@ -57,9 +58,7 @@ std::vector<Index> rows_in_order(const Graph& graph) {
   return rows;
 }
 
-}  // namespace
-
-Histogram count(const Graph& graph, const Query& query) {
+Histogram count_plainly(const Graph& graph, const Query& query) {
   Run run(graph, query);
   Histogram histogram;
   histogram.add(1, detail::select_loops(graph.loops(), query).size());
@@ -68,6 +67,13 @@ Histogram count(const Graph& graph, const Query& query) {
   });
   static_cast<void>(histogram.total());  // Throws if only the total overflows.
   return histogram;
+}
+
+}  // namespace
+
+Histogram count(const Graph& graph, const Query& query) {
+  const auto plainly = [&](const Query& part) { return count_plainly(graph, part); };
+  return detail::count_stoppably(query, graph.vertex_count(), plainly, plainly);
 }
 
 CreditTable count_per(const Graph& graph, Credit credit, const Query& query) {

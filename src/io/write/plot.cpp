@@ -28,6 +28,34 @@ std::int64_t tick_step(std::int64_t range, std::int64_t parts) {
   }
 }
 
+/// One length of a report. An estimate that is unknown has none.
+struct Point {
+  int length;
+  double cycles;
+  /// The same as `cycles`, but for an estimate.
+  double low;
+  double high;
+  std::string label;
+};
+
+std::vector<Point> points_of(const Report& report) {
+  std::vector<Point> points;
+  const auto add_count = [&](int length, Count cycles) {
+    const auto number = static_cast<double>(cycles);
+    points.push_back({length, number, number, number, fmt::to_string(cycles)});
+  };
+  for (const auto& [length, cycles] : report.histogram.by_length) add_count(length, cycles);
+  if (!report.estimates) return points;
+  for (const auto& [length, estimate] : report.estimates->by_length) {
+    const auto& [value, low, high, exact] = estimate;
+    if (exact) add_count(length, *exact);
+    if (exact || !value || !high) continue;
+    points.push_back({length, std::max(*value, 1.0), std::max(low, 1.0), std::max(*high, 1.0),
+                      fmt::format("about {:.4g}, from {:.4g} to {:.4g}", *value, low, *high)});
+  }
+  return points;
+}
+
 struct Axes {
   std::int64_t shortest = unbounded_length;
   std::int64_t longest = 0;
@@ -35,11 +63,10 @@ struct Axes {
 
   explicit Axes(std::span<const Report> reports) {
     for (const Report& report : reports) {
-      for (const auto& [length, cycles] : report.histogram.by_length) {
-        shortest = std::min<std::int64_t>(shortest, length);
-        longest = std::max<std::int64_t>(longest, length);
-        decades =
-            std::max(decades, static_cast<int>(std::ceil(std::log10(static_cast<double>(cycles)))));
+      for (const Point& point : points_of(report)) {
+        shortest = std::min<std::int64_t>(shortest, point.length);
+        longest = std::max<std::int64_t>(longest, point.length);
+        decades = std::max(decades, static_cast<int>(std::ceil(std::log10(point.high))));
       }
     }
   }
@@ -85,25 +112,29 @@ std::string draw_axes(const Axes& axes) {
                        "transform=\"rotate(-90)\"");
 }
 
-std::string draw_series(const Histogram& histogram, const Axes& axes, std::string_view colour) {
+std::string draw_series(const Report& report, const Axes& axes, std::string_view colour) {
   std::string line;
   std::string dots;
   int previous = 0;
-  for (const auto& [length, cycles] : histogram.by_length) {
+  for (const auto& [length, cycles, low, high, label] : points_of(report)) {
     const double x = axes.x(length);
-    const double y = axes.y(std::log10(static_cast<double>(cycles)));
+    const double y = axes.y(std::log10(cycles));
     // No line crosses a length that has no cycle.
     line += fmt::format("{}{:.1f} {:.1f}", length == previous + 1 ? 'L' : 'M', x, y);
     dots += fmt::format(
         R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5"><title>length {}: {}</title></circle>)"
         "\n",
-        x, y, length, cycles);
+        x, y, length, label);
+    if (low < high) {
+      dots += fmt::format("<path d=\"M{:.1f} {:.1f}h12m-6 0V{:.1f}m-6 0h12\" stroke=\"{}\"/>\n",
+                          x - 6, axes.y(std::log10(low)), axes.y(std::log10(high)), colour);
+    }
     previous = length;
   }
   return fmt::format(
       "<g fill=\"{0}\"><path d=\"{1}\" fill=\"none\" stroke=\"{0}\" "
       "stroke-width=\"1.5\"{2}/>\n{3}</g>\n",
-      colour, line, histogram.complete ? "" : " stroke-dasharray=\"4 3\"", dots);
+      colour, line, report.histogram.complete ? "" : " stroke-dasharray=\"4 3\"", dots);
 }
 
 std::string subtitle(std::span<const Report> reports) {
@@ -118,6 +149,7 @@ std::string subtitle(std::span<const Report> reports) {
     text += fmt::format(", shard {}/{}", report.shard.index, report.shard.count);
   const bool complete =
       std::ranges::all_of(reports, [](const Report& r) { return r.histogram.complete; });
+  if (report.estimates) return "ESTIMATE, with 95% intervals: " + text;
   return complete ? text : "INCOMPLETE, lower bounds: " + text;
 }
 
@@ -140,13 +172,15 @@ std::string plot_svg(std::span<const Report> reports) {
 
   const Axes axes(reports);
   if (axes.longest == 0)
-    return svg + text_at((left + right) / 2, (top + bottom) / 2, "middle", "no cycles") +
+    return svg +
+           text_at((left + right) / 2, (top + bottom) / 2, "middle",
+                   reports[0].histogram.complete ? "no cycles" : "no cycles known") +
            "</svg>\n";
   svg += draw_axes(axes);
   if (legend) svg += text_at(right + 20, top + 4, "start", "time window");
   for (std::size_t i = 0; i < reports.size(); ++i) {
     const char* colour = colours[i % colours.size()];
-    svg += draw_series(reports[i].histogram, axes, colour);
+    svg += draw_series(reports[i], axes, colour);
     if (!legend) continue;
     const double y = top + legend_spacing * double(i + 1);
     svg +=

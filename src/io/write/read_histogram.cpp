@@ -86,6 +86,7 @@ StoredHistogram from_json(std::string_view text, const Report& question) {
     text = text.substr(0, line);
   }
   if (json.is_array()) throw BadValue("it has several windows");
+  if (json.contains("estimates")) throw BadValue("it is an estimate");
   if (!json.value("complete", true)) throw BadValue("its run was cut short");
   const bool own = is_own(json, to_json(question));
   const auto digits = [](const Json& count) {
@@ -111,6 +112,7 @@ Histogram from_rows(std::string_view text, const std::string& file, const Report
         throw BadValue("it has several windows");
       if (row.text.find("lower_bound") != std::string_view::npos)
         throw BadValue("its run was cut short");
+      if (row.text.find("estimate") != std::string_view::npos) throw BadValue("it is an estimate");
       if (row.is_comment()) continue;
       const std::size_t last = row.fields.size() - 1;
       if (last < 1 || last > (csv || row[0] == "batch" ? 2 : 1))

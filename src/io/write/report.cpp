@@ -1,4 +1,6 @@
 #include <cycle_enum/io/write/report.hpp>
+
+#include <cycle_enum/io/write/estimate_report.hpp>
 #include <cycle_enum/io/write/report_json.hpp>
 
 #include <fmt/format.h>
@@ -11,17 +13,11 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Many JSON readers hold numbers as doubles, so a larger count is a string of digits.
-Json exact(Count count) {
-  return count < Count{1} << 53 ? Json(static_cast<std::uint64_t>(count))
-                                : Json(fmt::to_string(count));
-}
-
 Json by_length(const Histogram& histogram) {
   // Appending, because a lookup by key in an ordered object is linear.
   Json::object_t counts;
   for (const auto& [length, cycles] : histogram.by_length)
-    counts.emplace_back(std::to_string(length), exact(cycles));
+    counts.emplace_back(std::to_string(length), to_json(cycles));
   return counts;
 }
 
@@ -31,12 +27,17 @@ std::string line_of(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+/// What stands before the count of this length.
+std::string_view sign_of(const Histogram& histogram, int length) {
+  return histogram.complete ? "" : length <= histogram.exact_up_to ? "=" : ">=";
+}
+
 std::string as_text(const Histogram& histogram) {
   const std::string_view bound = histogram.complete ? "" : ">=";
   std::string text = histogram.complete ? "# cycle_size, num_of_cycles\n"
                                         : "# INCOMPLETE: cycle_size, lower_bound\n";
   for (const auto& [length, cycles] : histogram.by_length)
-    text += fmt::format("{}, {}{}\n", length, bound, cycles);
+    text += fmt::format("{}, {}{}\n", length, sign_of(histogram, length), cycles);
   return text + fmt::format("{}, {}{}\n", histogram.complete ? "Total" : "Incomplete", bound,
                             histogram.total());
 }
@@ -48,14 +49,18 @@ std::string as_csv(std::span<const Report> reports, bool first) {
   std::string text;
   if (first) {
     text = fmt::format("{}{}cycle_size,{}\n", reports[0].batch ? "batch," : "",
-                       windows ? "time_window," : "", complete ? "num_of_cycles" : "lower_bound");
+                       windows ? "time_window," : "",
+                       reports[0].estimates ? "estimate,low,high,exact"
+                       : complete           ? "num_of_cycles"
+                                            : "lower_bound");
   }
   for (const Report& report : reports) {
     std::string key = windows ? quote(report.window, Format::csv) + ',' : "";
     if (report.batch) key = fmt::format("{},", *report.batch);
+    if (report.estimates) text += estimates_as_csv(*report.estimates, key);
     for (const auto& [length, cycles] : report.histogram.by_length) {
-      text +=
-          fmt::format("{}{},{}{}\n", key, length, report.histogram.complete ? "" : ">=", cycles);
+      text += fmt::format("{}{},{}{}\n", key, length,
+                          length <= report.histogram.longest_exact() ? "" : ">=", cycles);
     }
     // A batch that leaves no cycle still gets an answer.
     if (report.batch && report.histogram.by_length.empty())
@@ -65,6 +70,11 @@ std::string as_csv(std::span<const Report> reports, bool first) {
 }
 
 }  // namespace
+
+Json to_json(Count count) {
+  return count < Count{1} << 53 ? Json(static_cast<std::uint64_t>(count))
+                                : Json(fmt::to_string(count));
+}
 
 Json to_json(const Report& report) {
   const bool complete = report.histogram.complete;
@@ -97,12 +107,19 @@ Json to_json(const Report& report) {
   json["algorithm"] = report.algorithm;
   json["backend"] = report.backend;
   json["complete"] = complete;
+  if (report.estimates) {
+    json["seed"] = report.sampling.seed;
+    json["tolerance"] = report.sampling.tolerance;
+    add_estimates(*report.estimates, json);
+    return json;
+  }
+  if (!complete) json["exact_up_to"] = report.histogram.exact_up_to;
   if (report.batch) {
     json["gained"] = by_length(report.gained);
     json["lost"] = by_length(report.lost);
   }
   json[complete ? "histogram" : "lower_bounds"] = by_length(report.histogram);
-  json[complete ? "total" : "total_at_least"] = exact(report.histogram.total());
+  json[complete ? "total" : "total_at_least"] = to_json(report.histogram.total());
   return json;
 }
 
@@ -116,7 +133,7 @@ std::string format_reports(std::span<const Report> reports, Format format, bool 
   std::string text;
   for (const Report& report : reports) {
     if (reports.size() > 1) text += fmt::format("# time_window: {}\n", report.window);
-    text += as_text(report.histogram);
+    text += report.estimates ? estimates_as_text(*report.estimates) : as_text(report.histogram);
   }
   return text;
 }

@@ -1,6 +1,7 @@
 // Histograms as text, CSV and JSON, and back. One that was cut short never looks like a whole one.
 #pragma once
 
+#include <cycle_enum/estimates.hpp>
 #include <cycle_enum/histogram.hpp>
 #include <cycle_enum/io/write/quote.hpp>
 #include <cycle_enum/query.hpp>
@@ -51,6 +52,9 @@ struct Report {
   /// Likewise, the cycles that it has made and broken.
   Histogram gained = {};
   Histogram lost = {};
+  /// In place of the histogram, which is then not `complete`.
+  std::optional<Estimates> estimates = {};
+  Sampling sampling = {};
 };
 
 /// One report, or one for each window. An update's reports can follow each other in one stream,

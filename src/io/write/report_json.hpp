@@ -8,5 +8,7 @@
 namespace cycle_enum::io {
 
 nlohmann::ordered_json to_json(const Report& report);
+/// Many JSON readers hold numbers as doubles, so a larger count is a string of digits.
+nlohmann::ordered_json to_json(Count count);
 
 }  // namespace cycle_enum::io

@@ -30,6 +30,8 @@ class Sink {
   virtual void add(int /*length*/, Count /*cycles*/) {}
   /// For Detail::credits: the table that kernels add to.
   [[nodiscard]] virtual Credits credits() const { return {}; }
+  /// For Detail::samples: likewise.
+  [[nodiscard]] virtual Samples samples() const { return {}; }
   /// Otherwise: some more cycles, valid during the call. Returning false ends the run.
   virtual bool take(const Records<Exec>& /*records*/) { return true; }
 };
