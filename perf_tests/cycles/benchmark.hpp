@@ -47,9 +47,14 @@ struct Settings {
   std::vector<Vertex> localities = {100, 10'000, max_vertices};
   int batches = 2000;
   int rounds = 0;
+
+  /// Its seed is the first of so many.
+  Sampling sampling;
+  int seeds = 1;
 };
 
 bool run_count(const Settings& settings, const Machine& machine);
+bool run_estimate(const Settings& settings, const Machine& machine);
 bool run_list(const Settings& settings, const Machine& machine);
 bool run_update(const Settings& settings, const Machine& machine);
 bool run_watch(const Settings& settings, const Machine& machine);

@@ -49,6 +49,17 @@ void add_count_options(CLI::App* command, Settings& settings) {
   command->add_option("--plot", settings.plot, "Write an SVG picture of the times");
 }
 
+void add_estimate_options(CLI::App* command, Settings& settings) {
+  command->add_option("--seeds", settings.seeds, "Runs of each case")->check(CLI::PositiveNumber);
+  command->add_option("--first-seed", settings.sampling.seed);
+  command->add_option("--tolerance", settings.sampling.tolerance)->capture_default_str();
+  command->add_flag("!--no-exact", settings.sampling.tries_exact, "Sample every length");
+  command
+      ->add_option("--count-time-limit", settings.peer_time_limit,
+                   "Seconds for the truth, where the table has none")
+      ->capture_default_str();
+}
+
 int run(int argc, char** argv) {
   Settings settings;
   CLI::App app(
@@ -81,6 +92,9 @@ int run(int argc, char** argv) {
     return command;
   };
   auto* count = add_command("count", "Counting, beside any peers", run_count);
+  auto* estimate =
+      add_command("estimate", "The widths and the coverage of intervals", run_estimate, {}, 10);
+  add_estimate_options(estimate, settings);
   auto* list = add_command("list", "Cycles listed in a second", run_list);
   auto* update = add_command("update", "Batches against recounts", run_update,
                              {1, 10, 100, 1000, 10'000, 100'000}, 10);
@@ -98,8 +112,8 @@ int run(int argc, char** argv) {
   write->add_option("--graph", settings.graph, "Such as payments:5000000")->required();
   write->add_option("--output", settings.output, "Its name chooses the format")->required();
 
-  for (auto* command : {count, list, update, watch}) add_case_options(command, settings);
-  for (auto* command : {count, list, update, watch, shapes}) {
+  for (auto* command : {count, estimate, list, update, watch}) add_case_options(command, settings);
+  for (auto* command : {count, estimate, list, update, watch, shapes}) {
     command->add_option("--case", settings.filter,
                         "A regular expression for part of a case's name");
   }

@@ -37,6 +37,17 @@ Histogram count(const Graph& graph, const Question& question) {
   return histogram;
 }
 
+Estimates estimate(const Graph& graph, const Question& question, std::optional<double> tolerance,
+                   std::uint64_t seed) {
+  Sampling sampling{.seed = seed};
+  sampling.tolerance = tolerance.value_or(sampling.tolerance);
+  sampling.time_limit = question.supervision.time_limit.value_or(sampling.time_limit);
+  Estimates estimates;
+  search({question.supervision.progress},
+         [&] { estimates = graph->estimate(graph->query(question), sampling); });
+  return estimates;
+}
+
 /// Also returns whether the counts are complete.
 std::pair<Table, bool> count_per(Graph& graph, const std::string& what, const Question& question) {
   const Credit credit = choose("credit", what, credits);
@@ -123,6 +134,7 @@ void bind_graphs(nb::module_& module) {
            })
       .def("vertices", vertices)
       .def("count", count)
+      .def("estimate", estimate, "question"_a, "tolerance"_a.none(), "seed"_a)
       .def("count_per", count_per)
       .def("cycles", list, "question"_a, "batch_size"_a = no_limit, "consume"_a = nb::none())
       .def("bfs", bfs, "sources"_a, "filters"_a, "reverse"_a, "max_depth"_a.none());

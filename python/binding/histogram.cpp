@@ -11,7 +11,7 @@ namespace {
 nb::dict counts_of(const Histogram& histogram) {
   nb::dict counts;
   for (const auto& [length, cycles] : histogram.by_length)
-    counts[nb::int_(length)] = nb::int_(nb::str(fmt::to_string(cycles).c_str()));
+    counts[nb::int_(length)] = to_int(cycles);
   return counts;
 }
 
@@ -33,10 +33,17 @@ std::string plot(const Histogram& histogram, std::string mode, std::string windo
 
 }  // namespace
 
+nb::int_ to_int(Count count) { return nb::int_(nb::str(fmt::to_string(count).c_str())); }
+
 void bind_histograms(nb::module_& module) {
   nb::class_<Histogram>(module, "Histogram")
       .def("__init__", construct)
       .def_ro("complete", &Histogram::complete)
+      .def_prop_ro("exact_up_to",
+                   [](const Histogram& histogram) {
+                     return histogram.complete ? std::nullopt
+                                               : std::optional(histogram.exact_up_to);
+                   })
       .def("counts", counts_of)
       .def("table", tables::histogram_table)
       .def("plot", plot);

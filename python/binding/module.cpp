@@ -91,6 +91,7 @@ NB_MODULE(_native, module) {
   bind_columns(module);
   bind_questions(module);
   bind_histograms(module);
+  bind_estimates(module);
   bind_graphs(module);
   bind_input(module);
   bind_live_graphs(module);

@@ -18,8 +18,9 @@ const Choices<Algorithm> algorithms = {{"auto", Algorithm::automatic},
 
 Choices<Solver> solvers() {
   Choices<Solver> choices;
-  for (const Solver solver : {Solver::automatic, Solver::merge, Solver::closing, Solver::enumerate,
-                              Solver::running_sums, Solver::sweep})
+  for (const Solver solver :
+       {Solver::automatic, Solver::merge, Solver::closing, Solver::enumerate, Solver::running_sums,
+        Solver::sweep, Solver::draw_walks, Solver::draw_paths})
     choices.emplace_back(name_of(solver), solver);
   return choices;
 }

@@ -5,6 +5,7 @@
 Histogram({2: 1, 3: 1})
 """
 
+from ._estimates import Estimate, Estimates
 from ._graph import Graph
 from ._histogram import Histogram
 from ._live_graph import LiveGraph
@@ -15,6 +16,8 @@ from ._watch import Alerts, Watch
 
 __all__ = [
     "Alerts",
+    "Estimate",
+    "Estimates",
     "Graph",
     "Histogram",
     "LiveGraph",

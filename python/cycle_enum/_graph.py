@@ -7,6 +7,7 @@ from copy import copy
 from typing import Any, Literal, Self, Unpack
 
 from ._batches import iterate
+from ._estimates import Estimates
 from ._histogram import Histogram
 from ._live_graph import LiveGraph
 from ._progress import Progress
@@ -106,6 +107,16 @@ class Graph:
         """The number of cycles of each length. See `Query` for the keywords."""
         with self._asking(query, Query) as question:
             return Histogram(self._native.count(question), query)
+
+    def estimate(
+        self, *, tolerance: float | None = None, seed: int = 0, **query: Unpack[Query]
+    ) -> Estimates:
+        """Counts what is in reach, and gives 95% intervals for the other lengths.
+
+        It ends once all are within `tolerance` (by default 0.01), or at `time_limit` (10 seconds).
+        """
+        with self._asking(query, Query) as question:
+            return Estimates(self._native.estimate(question, tolerance, seed), query)
 
     def count_per_vertex(self, **query: Unpack[Query]) -> Table:
         """`vertex`, `cycles`, `length_2`, ... for each vertex, most cycles first."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from ._question import mode_and_window
 from ._runtime import native
 from ._table import Table, html_table
 
@@ -11,9 +12,11 @@ class Histogram(Mapping[int, int]):
 
     def __init__(self, counted: native.Histogram, query: Mapping[str, object]) -> None:
         self._counts = counted.counts()
-        self._question = str(query.get("mode") or "simple"), str(query.get("window") or "")
+        self._question = mode_and_window(query)
         #: False if `time_limit` ended the count. The numbers are then lower bounds.
         self.complete = counted.complete
+        #: Then, the lengths up to this one are exact all the same. Otherwise None.
+        self.exact_up_to = counted.exact_up_to
 
     @property
     def total(self) -> int:
@@ -38,11 +41,15 @@ class Histogram(Mapping[int, int]):
         return self._native().plot(*self._question)
 
     def __repr__(self) -> str:
-        return f"Histogram({self._counts}{'' if self.complete else ', complete=False'})"
+        cut = "" if self.complete else f", complete=False, exact_up_to={self.exact_up_to}"
+        return f"Histogram({self._counts}{cut})"
 
     def _repr_html_(self) -> str:
         bound = "" if self.complete else "at least "
-        lines = [[str(length), f"{bound}{cycles:,}"] for length, cycles in self._counts.items()]
+        lines = [
+            [str(length), f"{bound if length > (self.exact_up_to or 0) else ''}{cycles:,}"]
+            for length, cycles in self._counts.items()
+        ]
         table = html_table([["length", "cycles"], *lines], f"Total: {bound}{self.total:,}")
         return f'<div style="display: flex; gap: 2em"><div>{table}</div>{self.to_svg()}</div>'
 

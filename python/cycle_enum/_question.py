@@ -32,7 +32,9 @@ class Rules(Filters, total=False):
     ties: Literal["strict", "row-order"]
     time_unit: str | None
     algorithm: Literal["auto", "johnson", "read-tarjan", "brute-force"]
-    solver: Literal["auto", "merge", "closing", "enumerate", "running-sums", "sweep"]
+    solver: Literal[
+        "auto", "merge", "closing", "enumerate", "running-sums", "sweep", "draw-walks", "draw-paths"
+    ]
     memory_limit: int | None
     explain: bool
     progress: ProgressChoice
@@ -87,6 +89,11 @@ def make_question(
 
 def is_timed(query: Mapping[str, object]) -> bool:
     return query.get("mode") not in (None, "simple")
+
+
+def mode_and_window(query: Mapping[str, object]) -> tuple[str, str]:
+    """For a plot's subtitle."""
+    return str(query.get("mode") or "simple"), str(query.get("window") or "")
 
 
 def span_text(span: Any) -> str:
