@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include <array>
 #include <limits>
 
 namespace cycle_enum::app {
@@ -38,6 +39,13 @@ Examples:
 
 Exit status: 0 complete, 1 bad input or failed write, 2 bad usage, 3 time limit, 130 Ctrl-C.)";
 
+constexpr std::array rare_flags = {
+    "--input",      "--separator",         "--skip-lines",   "--encoding",
+    "--date-order", "--compare-recompute", "--deletes",      "--inserts",
+    "--batch-seed", "--batch-locality",    "--seed",         "--algorithm",
+    "--solver",     "--explain",           "--cuda-device",  "--cuda-scheduler",
+    "--shard",      "--memory-limit",      "--report-timing"};
+
 /// One line for each flag, under its main name.
 class HelpFormatter : public CLI::Formatter {
  public:
@@ -48,9 +56,15 @@ class HelpFormatter : public CLI::Formatter {
   std::string make_group(std::string title, bool /*positional*/,
                          std::vector<const CLI::Option*> options) const override {
     std::string text = '\n' + title + ':';
-    for (const CLI::Option* option : options) text += '\n' + line_for(option);
+    for (const CLI::Option* option : options) {
+      if (shows_all || !rare.contains(option)) text += '\n' + line_for(option);
+    }
     return text;
   }
+
+  /// The flags that only --help-all shows.
+  std::set<const CLI::Option*> rare;
+  bool shows_all = false;
 
  private:
   static std::string line_for(const CLI::Option* option) {
@@ -104,7 +118,7 @@ host::Backend parse_backend(const std::string& flag, const std::string& text) {
 class Parser {
  public:
   Parser() {
-    app_.formatter(std::make_shared<HelpFormatter>());
+    app_.formatter(formatter_);
     app_.footer(examples);
 
     add_question();
@@ -116,6 +130,8 @@ class Parser {
     add_running();
     app_.set_version_flag("--version", "cycle-enum " CYCLE_ENUM_VERSION, "the version");
     app_.set_help_flag("-h,--help", "this text");
+    app_.set_help_all_flag("--help-all", "also the flags for odd files, tuning and benchmarks");
+    for (const char* flag : rare_flags) formatter_->rare.insert(app_.get_option(flag));
   }
 
   std::optional<Options> parse(int argc, char** argv);
@@ -167,6 +183,7 @@ class Parser {
   void add_other_tasks();
   void add_running();
 
+  std::shared_ptr<HelpFormatter> formatter_ = std::make_shared<HelpFormatter>();
   CLI::App app_{introduction, "cycle-enum"};
   Options o_;
 };
@@ -398,6 +415,10 @@ std::optional<Options> Parser::parse(int argc, char** argv) {
   try {
     app_.parse(reversed);
   } catch (const CLI::CallForHelp&) {
+    io::write_file("-", app_.help());
+    return std::nullopt;
+  } catch (const CLI::CallForAllHelp&) {
+    formatter_->shows_all = true;
     io::write_file("-", app_.help());
     return std::nullopt;
   } catch (const CLI::CallForVersion&) {

@@ -4,6 +4,7 @@
 #include <cycle_enum/query.hpp>
 
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <optional>
 
@@ -13,6 +14,8 @@ struct Sampling {
   /// It ends after so many seconds, or once every interval is within this share of its estimate.
   double time_limit = 10;
   double tolerance = 0.01;
+  /// Or after about so many steps, each the reading of an arc. Unlike a time, that repeats.
+  double step_limit = std::numeric_limits<double>::infinity();
   std::uint64_t seed = 0;
   /// Whether a part of the time goes into counting what can be counted.
   bool tries_exact = true;

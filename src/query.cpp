@@ -73,7 +73,8 @@ void validate_columns(const Query& query, bool graph_has_amounts, bool graph_has
 }
 
 void validate(const Query& query, const Sampling& sampling) {
-  require(sampling.time_limit > 0, "time_limit must be more than 0");
+  require(sampling.time_limit > 0 && sampling.step_limit > 0,
+          "time_limit and step_limit must be more than 0");
   require(sampling.tolerance >= 0, "tolerance must not be negative");
   require(!query.distinct, "distinct cycles cannot be estimated: count them, or leave it out");
   require(query.shard.count == 1, "an estimate has no shards: leave shard out");

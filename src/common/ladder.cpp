@@ -58,7 +58,9 @@ void Ladder::climb(double seconds) {
     const double factor = last_seconds_ > 0 ? std::max(taken / last_seconds_, 1.0) : 1;
     growth_ = std::pow(factor, 1.0 / (rung.max_length - known_.exact_up_to));
     last_seconds_ = taken;
-    next_seconds_ = taken * factor;
+    // A rung that just fails to fit is lost.
+    constexpr double margin = 1.4;
+    next_seconds_ = margin * taken * factor;
     known_ = best_of(known_, {found.by_length, false, rung.max_length});
   }
 }

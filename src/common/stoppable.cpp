@@ -49,7 +49,7 @@ class Enumeration {
   }
 
  private:
-  static constexpr int parts = 8;
+  static constexpr int parts = 16;
 
   Query query_;
   const Counter& count_;

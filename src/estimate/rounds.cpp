@@ -130,24 +130,29 @@ auto Rounds::next_turn(double tolerance, double all_steps) const -> Turn {
 
 void Rounds::run(const Sampling& sampling, Machine machine, const Clock& now, Meter& meter) {
   const double tolerance = std::max(sampling.tolerance, least_tolerance);
+  const double all_steps =
+      std::min(machine.steps_per_second * sampling.time_limit, sampling.step_limit);
+  const double first_steps = std::min(machine.first_steps, smallest_round * sampling.step_limit);
+  double steps_left = sampling.step_limit;
   // Of each sampler's last round.
   std::map<const Sampler*, double> steps_per_second;
-  for (std::uint64_t round = 0; !samplers_.empty() && meter.goes_on(); ++round) {
-    const auto [sampler, lengths] =
-        next_turn(tolerance, machine.steps_per_second * sampling.time_limit);
+  for (std::uint64_t round = 0; !samplers_.empty() && steps_left > first_steps && meter.goes_on();
+       ++round) {
+    const auto [sampler, lengths] = next_turn(tolerance, all_steps);
     if (sampler == nullptr) return;
     const double before = sampler->steps_taken;
     const double wanted = std::clamp(sampler->steps_to(tolerance, lengths), least_growth * before,
                                      most_growth * before);
-    double steps = std::max(wanted, machine.first_steps);
+    double steps = std::clamp(wanted, first_steps, steps_left);
     const double start = now();
     // The first rounds are mostly setting up, and say little about the pace.
-    if (before > 8 * machine.first_steps) {
+    if (before > 8 * first_steps) {
       steps = std::min(steps,
                        largest_round * (sampling.time_limit - start) * steps_per_second[sampler]);
       if (steps < smallest_round * before) return;
     }
     sampler->draw(steps, tolerance, lengths, seed_of(sampling.seed, round));
+    steps_left -= sampler->steps_taken - before;
     if (sampler->steps_taken > before)
       steps_per_second[sampler] = (sampler->steps_taken - before) / (now() - start);
   }

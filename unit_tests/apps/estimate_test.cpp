@@ -18,8 +18,8 @@ TEST_F(Estimating, NeverPassesForACount) {
             "# ESTIMATE: cycle_size, estimate, low, high\n2, 1, 1, 1\n3, 1, 1, 1\n4, 1, 1, 1\n"
             "All lengths, 3, 3, 3\n");
   EXPECT_EQ(output("g.txt --estimate -m temporal --time-window 5,all --format csv"),
-            "time_window,cycle_size,estimate,low,high,exact\n5,2,1,1,1,true\nall,2,1,1,1,true\n"
-            "all,3,1,1,1,true\n");
+            "time_window,cycle_size,estimate,low,high,exact\n"
+            "\"5\",2,1,1,1,true\n\"all\",2,1,1,1,true\n\"all\",3,1,1,1,true\n");
   for (const std::string format : {"text", "csv", "json"}) {
     output("g.txt --estimate --output saved --format " + format);
     const Outcome update = run("g.txt --task update --histogram saved --changes /dev/null");

@@ -13,11 +13,10 @@ TYPED_TEST_SUITE(Estimating, Spaces);
 
 constexpr Solver samplers[] = {Solver::draw_walks, Solver::draw_paths};
 
-/// Ends after so many calls of the hook, so that the clock has no part in a test.
+/// The clock has no part in these tests.
 template <class Exec>
-Estimates estimate_on(const Rows& rows, Query query, Sampling sampling, int calls) {
+Estimates estimate_on(const Rows& rows, const Query& query, Sampling sampling) {
   sampling.time_limit = 1e6;
-  query.progress = [&](double /*done*/) { return --calls > 0; };
   return estimate(Exec{}, graph_on(Exec{}, rows), query, sampling);
 }
 
@@ -69,9 +68,10 @@ TYPED_TEST(Estimating, IntervalsHoldTheTruthUnderEveryFlag) {
         const Histogram truth = expected_count(rows, query);
         query.solver = sampler;
         if (random.one_in(3)) query.tuning.team_size = 2;
-        coverage.add(estimate_on<TypeParam>(rows, query, {.tolerance = 0.1, .seed = unsigned(seed)},
-                                            sampler == Solver::draw_walks ? 40 : 90),
-                     truth);
+        coverage.add(
+            estimate_on<TypeParam>(rows, query,
+                                   {.tolerance = 0.1, .step_limit = 3e6, .seed = unsigned(seed)}),
+            truth);
       }
       EXPECT_GE(coverage.given, 40) << int(mode) << name_of(sampler);
       EXPECT_GE(coverage.holding, 0.92 * coverage.given) << int(mode) << name_of(sampler);
@@ -94,15 +94,14 @@ TYPED_TEST(Estimating, IntervalsHoldTheTruthWhereStartsAreUnequal) {
     Query sampled = query;
     sampled.solver = sampler;
     for (unsigned seed = 0; seed < 12; ++seed)
-      coverage.add(
-          estimate_on<TypeParam>(rows, sampled, {.tolerance = 0.15, .seed = seed}, 100'000), truth);
+      coverage.add(estimate_on<TypeParam>(rows, sampled, {.tolerance = 0.15, .seed = seed}), truth);
     EXPECT_EQ(coverage.given, 60) << name_of(sampler);
     EXPECT_GE(coverage.holding, 52) << name_of(sampler);
   }
 }
 
 TYPED_TEST(Estimating, IsExactWhereACountIsQuick) {
-  const Estimates estimates = estimate_on<TypeParam>(complete_graph(8), {}, {}, 100'000);
+  const Estimates estimates = estimate_on<TypeParam>(complete_graph(8), {}, {});
   const Histogram truth = complete_graph_cycles(8);
   ASSERT_EQ(estimates.by_length.size(), truth.by_length.size());
   for (const auto& [length, cycles] : truth.by_length)
@@ -117,8 +116,7 @@ TYPED_TEST(Estimating, EndsAtItsToleranceAndFollowsItsSeed) {
                       .solver = sampler,
                       .explain = [&](const SolverReport& report) { ran.push_back(report.solver); }};
     const auto longest = [&](std::uint64_t seed) {
-      return estimate_on<TypeParam>(complete_graph(30), query, {.tolerance = 0.03, .seed = seed},
-                                    100'000)
+      return estimate_on<TypeParam>(complete_graph(30), query, {.tolerance = 0.03, .seed = seed})
           .by_length.at(8);
     };
     const Estimate first = longest(1);
@@ -132,14 +130,14 @@ TYPED_TEST(Estimating, EndsAtItsToleranceAndFollowsItsSeed) {
 
 TYPED_TEST(Estimating, GoesWhereACountOverflows) {
   const Estimates estimates = estimate_on<TypeParam>(
-      diamond_chain(140), {.min_length = 280, .max_length = 280}, {.tolerance = 0.1}, 1'000'000);
+      diamond_chain(140), {.min_length = 280, .max_length = 280}, {.tolerance = 0.1});
   EXPECT_NEAR(estimates.total.value.value_or(0) / std::ldexp(1.0, 140), 1, 0.15);
   EXPECT_FALSE(estimates.total.exact);
 }
 
 TYPED_TEST(Estimating, SaysUnknownWithoutSamples) {
   const Estimates estimates =
-      estimate_on<TypeParam>(complete_graph(40), {}, {.tries_exact = false}, 1);
+      estimate_on<TypeParam>(complete_graph(40), {.progress = [](double) { return false; }}, {});
   EXPECT_FALSE(estimates.has_all_lengths);
   EXPECT_FALSE(estimates.total.high);
   EXPECT_FALSE(estimates.by_length.at(5).value);
@@ -147,9 +145,9 @@ TYPED_TEST(Estimating, SaysUnknownWithoutSamples) {
 
 TYPED_TEST(Estimating, RefusesWhatItCannotSample) {
   const Rows rows = complete_graph(4);
-  EXPECT_THROW(estimate_on<TypeParam>(rows, {.mode = Mode::temporal, .distinct = true}, {}, 9),
+  EXPECT_THROW(estimate_on<TypeParam>(rows, {.mode = Mode::temporal, .distinct = true}, {}),
                std::invalid_argument);
-  EXPECT_THROW(estimate_on<TypeParam>(rows, {.shard = {0, 2}}, {}, 9), std::invalid_argument);
+  EXPECT_THROW(estimate_on<TypeParam>(rows, {.shard = {0, 2}}, {}), std::invalid_argument);
 }
 
 }  // namespace
