@@ -38,8 +38,10 @@ Ladder::Ladder(Query query, Counter count, Clock now, double first_seconds)
 
 /// Longer strides keep the rungs few where a hop adds little.
 int Ladder::next_bound() const {
-  const std::int64_t last = known_.exact_up_to;
-  return int(std::clamp<std::int64_t>(last + 1 + last / 8, query_.min_length, query_.max_length));
+  constexpr double largest_factor = 3;
+  const int last = known_.exact_up_to;
+  const double hops = std::min(std::log(largest_factor) / std::log(growth_), 1 + last / 8.0);
+  return int(std::clamp<double>(last + std::max(hops, 1.0), query_.min_length, query_.max_length));
 }
 
 void Ladder::climb(double seconds) {
@@ -58,15 +60,15 @@ void Ladder::climb(double seconds) {
     const double factor = last_seconds_ > 0 ? std::max(taken / last_seconds_, 1.0) : 1;
     growth_ = std::pow(factor, 1.0 / (rung.max_length - known_.exact_up_to));
     last_seconds_ = taken;
+    known_ = best_of(known_, {found.by_length, false, rung.max_length});
     // A rung that just fails to fit is lost.
     constexpr double margin = 1.4;
-    next_seconds_ = margin * taken * factor;
-    known_ = best_of(known_, {found.by_length, false, rung.max_length});
+    next_seconds_ = margin * forecast_for(next_bound());
   }
 }
 
-double Ladder::forecast() const {
-  return last_seconds_ * std::pow(growth_, query_.max_length - known_.exact_up_to);
+double Ladder::forecast_for(int bound) const {
+  return last_seconds_ * std::pow(growth_, bound - known_.exact_up_to);
 }
 
 }  // namespace cycle_enum::detail

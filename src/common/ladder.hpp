@@ -33,8 +33,8 @@ class Ladder {
   /// Never complete.
   [[nodiscard]] const Histogram& known() const { return known_; }
   [[nodiscard]] double seconds_spent() const { return spent_; }
-  /// For the whole query, if each hop multiplies the time as the last ones did.
-  [[nodiscard]] double forecast() const;
+  /// The seconds under this bound, if each hop multiplies the time as the last ones did.
+  [[nodiscard]] double forecast_for(int bound) const;
 
  private:
   [[nodiscard]] int next_bound() const;

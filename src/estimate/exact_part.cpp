@@ -36,7 +36,7 @@ Histogram count_what_is_in_reach(const Query& query, const Counter& count, doubl
   known = best_of(known, ladder.known());
   const double allowed = whole_share * seconds;
   if (overflows || (query.max_length - known.exact_up_to <= foreseen_hops &&
-                    ladder.forecast() > forecast_error * allowed))
+                    ladder.forecast_for(query.max_length) > forecast_error * allowed))
     return known;
   Query whole = query;
   whole.progress = [&, start = now()](double done) {
