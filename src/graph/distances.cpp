@@ -60,7 +60,6 @@ std::vector<std::int64_t> distances_of(const Skeleton& block, const Arms& arms, 
 void drop_remote_links(Skeleton& block, Index max_length, int most_visits) {
   const Arms arms(block);
   Search search(block, arms);
-  Index undecided = 0;
   const auto may_lead_round = [&](Index index, int from) {
     const Link& link = block.links[index];
     if (!link.leaves[from]) return false;
@@ -71,18 +70,18 @@ void drop_remote_links(Skeleton& block, Index max_length, int most_visits) {
       is_possible = nearest == link.ends[from] || ++visits == most_visits;
       return !is_possible;
     });
-    undecided += Index{visits == most_visits};
     return is_possible;
   };
   const bool is_two_way = block.is_two_way();
   const auto may_be_taken = [&](Index index) {
     return may_lead_round(index, 0) || (!is_two_way && may_lead_round(index, 1));
   };
-  // A sample shows whether such short searches tell anything.
+  // A sample shows whether that is worth so many searches.
   constexpr Index sample = 256;
   if (const Index stride = block.link_count() / sample; stride > 4) {
-    for (Index i = 0; i < sample; ++i) may_be_taken(i * stride);
-    if (undecided > sample / 2) return;
+    Index dropped = 0;
+    for (Index i = 0; i < sample; ++i) dropped += Index{!may_be_taken(i * stride)};
+    if (dropped < sample / 8) return;
   }
   std::vector<Link> kept;
   for (Index index = 0; index < block.link_count(); ++index) {

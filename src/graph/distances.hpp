@@ -20,7 +20,7 @@ std::vector<std::int64_t> shortest_cycles_with(const Skeleton& block,
                                                const std::vector<bool>& marked);
 
 /// Drops the links that are on no cycle of `max_length` hops, as far as a search of at most
-/// `most_visits` junctions around each can tell, and none if most such searches cannot. What is
+/// `most_visits` junctions around each can tell, and none if that would drop only a few. What is
 /// left need not be a block.
 void drop_remote_links(Skeleton& block, Index max_length, int most_visits);
 

@@ -60,12 +60,14 @@ bool suits_blocks(const Graph<Space>& graph, const Query& query) {
 
 /// Whether the engine takes each chain of this block in one step.
 inline bool is_searched_by_links(const Skeleton& block, Index max_length) {
+  if (max_length < threshold::long_bound)
+    return std::ssize(block.inner) / block.link_count() >=
+           threshold::inner_vertices_against_closing;
   const auto is_long = [&](const Link& link) {
     return link.length >= threshold::long_bound && link.length < max_length;
   };
-  return max_length >= threshold::long_bound &&
-         (block.vertex_count() / block.junction_count() >= threshold::shrinkage_by_chains ||
-          std::ranges::any_of(block.links, is_long));
+  return block.vertex_count() / block.junction_count() >= threshold::shrinkage_by_chains ||
+         std::ranges::any_of(block.links, is_long);
 }
 
 }  // namespace cycle_enum::detail

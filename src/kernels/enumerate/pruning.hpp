@@ -29,6 +29,10 @@ struct Trail : BundleTables {
   /// Leaves out some of those whose heads are more than `hops_left` from the root.
   [[nodiscard]] KOKKOS_FUNCTION Span bundles_from(Vertex v, Index hops_left) const {
     if constexpr (Ordered) return bundles_from(v);
+    if (has_lengths && bounded) {
+      const Span all = bundles_from(v);
+      return {all.begin, gallop(all, [&](Index b) { return bundles[b].hops <= hops_left; })};
+    }
     const Index first = (sorted_hops + 1) * v;
     return {nearness_offsets[first],
             nearness_offsets[first + Kokkos::min(hops_left, +sorted_hops) + 1]};

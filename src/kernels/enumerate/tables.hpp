@@ -35,7 +35,15 @@ struct BundleTables {
 
   /// Without time order, a vertex's bundles come by their hops to the root, of which so many are
   /// told apart. Most steps of a bounded search are its last two, which then read no arc in vain.
+  /// Where arcs have lengths, all are told apart.
   static constexpr Index sorted_hops = 2;
+  struct ByTailAndHops {
+    const LocalArc* arcs;
+    KOKKOS_FUNCTION bool operator()(const Bundle& a, const Bundle& b) const {
+      const Index tails = arcs[a.arcs.begin].tail - arcs[b.arcs.begin].tail;
+      return tails != 0 ? tails < 0 : a.hops < b.hops;
+    }
+  };
 
   Carved<Bundle> bundles;
   Carved<Index> nearness_offsets;
@@ -101,6 +109,7 @@ struct BundleTables {
         [&](Index i, Index at) {
           bundles[at] = Bundle{arcs[i].head, hops(i), Span{i, i + 1}};
         });
+    if (has_lengths) team.sort(bundles, ByTailAndHops{arcs.data()});
     return problem.arc_count;
   }
 

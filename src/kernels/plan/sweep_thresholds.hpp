@@ -50,6 +50,9 @@ inline constexpr Index long_chain = 4096;
 /// Under such a bound, the engine takes a chain in one step if that shrinks its block so many
 /// times, or if one chain is as long as such a bound. Cases: zoo-kdl above, power-300 below.
 inline constexpr Index shrinkage_by_chains = 2;
+/// Under a shorter one that forgoes closing, which takes so many inner vertices on the mean link.
+/// Cases: email-eu with each edge made a chain of 2 hops below, and of 4 above.
+inline constexpr Index inner_vertices_against_closing = 2;
 /// Where at most one vertex in so many is a junction, a listing looks for blocks, and links are
 /// tested against the length bound. Cases: luxembourg, and ten cycles of a random graph of 200,000
 /// vertices and 540,000 edges.
