@@ -176,6 +176,24 @@ TYPED_TEST(Bfs, ManyLevelsOfSomeThousandEdges) {
   this->check(input, {0, 1});
 }
 
+/// Sources at every distance from a hub, and some that never reach it.
+TYPED_TEST(Bfs, SearchesOfABatchThatBeginInDifferentLevels) {
+  Input input = random_graph(3000, 9000, 4);
+  for (Vertex v = 3000; v < 3060; ++v) input.rows.push_back({v, v == 3000 ? 5 : v - 1});
+  input.rows.push_back({1, 3059});
+  input.rows.push_back({3060, 3061});
+  input.vertices = 3063;
+  std::vector<Vertex> sources{0, 3060, 3062, 2999};
+  for (Vertex v = 3000; v < 3060; v += 1 + v % 2) sources.push_back(v);
+  const auto graph = this->build(input);
+  for (BfsOptions options : variants()) {
+    for (const bool reverse : {false, true}) {
+      options.reverse = reverse;
+      this->check_batch(input, graph, sources, options);
+    }
+  }
+}
+
 TYPED_TEST(Bfs, DepthLimits) {
   for (const Distance depth : {0, 1, 3}) this->check(random_graph(400, 2000), {5, 6}, depth);
   for (const Distance depth : {14, 15, 16}) this->check(path(40), {20}, depth);

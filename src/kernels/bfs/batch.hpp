@@ -3,6 +3,7 @@
 
 #include <cycle_enum/bfs_tree.hpp>
 #include <cycle_enum/kernels/bfs/batch_steps.hpp>
+#include <cycle_enum/kernels/bfs/delays.hpp>
 #include <cycle_enum/kernels/bfs/traversal.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -28,19 +29,23 @@ class BatchSearch {
                     .sweep_cost = graph.vertex_count()}),
         seen_(uninitialized_array<Word>(exec, "cycle_enum::bfs::seen", vertex_count())),
         next_(uninitialized_array<Word>(exec, "cycle_enum::bfs::next", vertex_count())),
-        planes_(uninitialized_array<Planes>(exec, "cycle_enum::bfs::planes", vertex_count())) {}
+        planes_(uninitialized_array<Planes>(exec, "cycle_enum::bfs::planes", vertex_count())),
+        delays_(exec, graph, options) {}
 
   [[nodiscard]] const ExecutionSpace& exec() const { return traversal_.exec(); }
   [[nodiscard]] Vertex vertex_count() const { return traversal_.vertex_count(); }
 
   /// Fills a row of `distances`, and of `parents` unless it is null, for each source.
   void run(std::span<const Vertex> sources, Distance* distances, Vertex* parents) {
-    const BatchState state{seen_.data(), next_.data(), planes_.data(), distances, vertex_count()};
+    const BatchState state{seen_.data(), next_.data(),   planes_.data(),
+                           distances,    vertex_count(), delays_.data()};
     const auto count = static_cast<int>(sources.size());
     const Distance max_depth = traversal_.options().max_depth;
-    start(sources, state);
-    SearchPosition at{.depth = -1, .unexplored = traversal_.edge_count()};
-    sweep(state, at);
+    clear(state);
+    sources_ = {traversal_.upload(sources), sources.size()};
+    const std::vector<Distance> beginnings = delays_.choose(sources_.data(), count);
+    beginnings_ = beginnings;
+    SearchPosition at{.depth = -1};
     advance(state, at, std::min(max_depth, Distance{deepest_in_planes}));
     traversal_.launch(
         "cycle_enum::bfs::expand_planes", vertex_count(),
@@ -50,9 +55,9 @@ class BatchSearch {
     traversal_.exec().fence("cycle_enum::bfs::batch");
   }
 
-  // These two are public only because nvcc refuses lambdas in private functions.
+  // These three are public only because nvcc refuses lambdas in private functions.
 
-  void start(std::span<const Vertex> sources, const BatchState& state) {
+  void clear(const BatchState& state) {
     traversal_.launch(
         "cycle_enum::bfs::clear", vertex_count(), KOKKOS_LAMBDA(const Worker& worker) {
           worker.for_each(state.vertex_count, 1024, [&](Vertex v) {
@@ -60,11 +65,15 @@ class BatchSearch {
             state.planes[v] = {};
           });
         });
-    const Vertex* const uploaded = traversal_.upload(sources);
+  }
+
+  void mark_sources(const BatchState& state, Distance level) {
+    const Vertex* const sources = sources_.data();
     Kokkos::parallel_for(
-        "cycle_enum::bfs::mark_sources", indices_below(traversal_.exec(), sources.size()),
+        "cycle_enum::bfs::mark_sources", indices_below(traversal_.exec(), sources_.size()),
         KOKKOS_LAMBDA(std::int64_t search) {
-          Kokkos::atomic_or(state.next + uploaded[search], Word{1} << search);
+          if (state.delays[search] == level)
+            Kokkos::atomic_or(state.next + sources[search], Word{1} << search);
         });
   }
 
@@ -98,31 +107,59 @@ class BatchSearch {
     active_ = level.active;
   }
 
-  void advance(const BatchState& state, SearchPosition& at, Distance max_depth) {
+  /// Runs the levels up to `last`, or until all searches have ended.
+  void advance(const BatchState& state, SearchPosition& at, Distance last) {
+    for (; !beginnings_.empty() && beginnings_[0] <= last; beginnings_ = beginnings_.subspan(1)) {
+      const Distance level = beginnings_[0];
+      advance_running(state, at, level - 1);
+      if (at.edges > 0 && traversal_.rule().bottom_up(at))
+        bottom_up(state);
+      else if (at.edges > 0)
+        traversal_.claim_neighbors(state, nullptr, at);
+      mark_sources(state, level);
+      at.depth = level - 1;
+      sweep(state, at);
+      at.unexplored = traversal_.edge_count();
+    }
+    advance_running(state, at, last);
+  }
+
+  /// The same, while no search begins.
+  void advance_running(const BatchState& state, SearchPosition& at, Distance last) {
+    while (at.edges > 0 && at.depth < last) {
+      if (traversal_.rule().bottom_up(at)) {
+        at.unexplored = bottom_up(state);
+        sweep(state, at);
+      } else {
+        traversal_.top_down(state, nullptr, last, max_events, at);
+      }
+    }
+  }
+
+  /// Leaves the level to be committed. Returns the edges that are still unexplored.
+  Index bottom_up(const BatchState& state) {
     const NeighborRows rows = traversal_.backward();
     const Index lane_edges = traversal_.lane_edges();
-    while (at.edges > 0 && at.depth < max_depth) {
-      if (!traversal_.rule().bottom_up(at)) {
-        traversal_.top_down(state, nullptr, max_depth, max_events, at);
-        continue;
-      }
-      const LevelTally level =
-          traversal_.collect("cycle_enum::bfs::bottom_up", vertex_count(),
-                             BatchBottomUp{state, active_, rows, lane_edges}, rows);
-      if (level.size() > 0) {
-        traversal_.launch(
-            "cycle_enum::bfs::bottom_up_long_lists", level.edges,
-            BatchLongLists{state, active_, traversal_.queued(), level.queued, rows, lane_edges});
-      }
-      sweep(state, at);
-      at.unexplored = level.unexplored;
+    const LevelTally level =
+        traversal_.collect("cycle_enum::bfs::bottom_up", vertex_count(),
+                           BatchBottomUp{state, active_, rows, lane_edges}, rows);
+    if (level.size() > 0) {
+      traversal_.launch(
+          "cycle_enum::bfs::bottom_up_long_lists", level.edges,
+          BatchLongLists{state, active_, traversal_.queued(), level.queued, rows, lane_edges});
     }
+    return level.unexplored;
   }
 
   Traversal<ExecutionSpace> traversal_;
   ArrayOn<ExecutionSpace, Word> seen_;
   ArrayOn<ExecutionSpace, Word> next_;
   ArrayOn<ExecutionSpace, Planes> planes_;
+  Delays<ExecutionSpace> delays_;
+  /// Of the present batch: its sources on the execution space, and the levels in which those that
+  /// still wait will begin.
+  std::span<const Vertex> sources_;
+  std::span<const Distance> beginnings_;
   /// The searches that were still running at the last sweep.
   Word active_ = 0;
 };

@@ -15,7 +15,7 @@ namespace cycle_enum::detail {
 
 /// The distances of a batch are the largest thing it touches, so each is written once. The first
 /// levels, which are all of them in a small-world graph, are kept as bit planes: plane p holds bit
-/// p of distance + 1 for all 64 searches.
+/// p of level + 1 for all 64 searches.
 inline constexpr int plane_count = 4;
 inline constexpr Distance deepest_in_planes = (1 << plane_count) - 2;
 
@@ -32,6 +32,8 @@ struct BatchState {
   /// A row of `vertex_count` for each search.
   Distance* distances;
   Vertex vertex_count;
+  /// The level in which each search begins (delays.hpp).
+  const Distance* delays;
 
   [[nodiscard]] KOKKOS_FUNCTION const void* address_of(Vertex v) const { return next + v; }
 
@@ -49,8 +51,9 @@ struct BatchState {
     if (fresh == 0) return 0;
     seen[v] |= fresh;
     if (depth > deepest_in_planes) {
-      for_each_set_bit(
-          fresh, [&](int search) { distances[std::int64_t{search} * vertex_count + v] = depth; });
+      for_each_set_bit(fresh, [&](int search) {
+        distances[std::int64_t{search} * vertex_count + v] = depth - delays[search];
+      });
     } else {
       Planes vertex = planes[v];
       for (int p = 0; p < plane_count; ++p) vertex.bits[p] |= fresh * (((depth + 1) >> p) & 1);
@@ -73,10 +76,11 @@ struct BatchState {
         }
         for (int bit = 0; bit < Kokkos::min(32, search_count - first); ++bit) {
           Distance* const row = distances + std::int64_t{first + bit} * vertex_count + begin;
+          const Distance delay = delays[first + bit];
           for (int i = 0; i < end - begin; ++i) {
             std::uint32_t code = 0;
             for (int p = 0; p < plane_count; ++p) code |= ((halves[p][i] >> bit) & 1) << p;
-            row[i] = static_cast<Distance>(code) - 1;
+            row[i] = Kokkos::max(static_cast<Distance>(code) - 1 - delay, +unreached);
           }
         }
       }

@@ -102,7 +102,7 @@ class SingleSearch {
             const Vertex* const neighbors = backward.neighbors + backward.offsets[v];
             Word best = 0;
             for (Index i = Kokkos::min(backward.degree(v), candidates); i-- > 0;)
-              best = Kokkos::max(best, ranked(forward, neighbors[i]));
+              best = Kokkos::max(best, forward.ranked(neighbors[i]));
             likely[v] = static_cast<Vertex>(best);
           });
         });
@@ -117,7 +117,7 @@ class SingleSearch {
         "cycle_enum::bfs::find_hubs", indices_below(traversal_.exec(), vertex_count()),
         KOKKOS_LAMBDA(std::int64_t v) {
           Word* const slot = hubs + v % hub_slots;
-          const Word hub = ranked(forward, static_cast<Vertex>(v));
+          const Word hub = forward.ranked(static_cast<Vertex>(v));
           if (hub > peek(*slot)) Kokkos::atomic_max(slot, hub);
         });
   }
@@ -154,11 +154,6 @@ class SingleSearch {
   [[nodiscard]] Index default_scan_edges() const {
     if (traversal_.exec().concurrency() == 1) return max_events;
     return std::max(vertex_count() / (runs_on_host<ExecutionSpace> ? 64 : 4), 4096);
-  }
-
-  /// A vertex under its degree, so that the greatest word names the vertex of highest degree.
-  KOKKOS_FUNCTION static Word ranked(NeighborRows rows, Vertex v) {
-    return static_cast<Word>(rows.degree(v)) << 32 | static_cast<Word>(v);
   }
 
   [[nodiscard]] Index part_count() const {

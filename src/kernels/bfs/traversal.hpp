@@ -97,10 +97,10 @@ class Traversal {
   void top_down(const Claim& claim, Distance* distances, Distance max_depth, Index most_edges,
                 SearchPosition& at) {
     const Distance depth = at.depth + 1;
-    const TopDown<Claim> step{claim, queued(), at.queued, forward(), depth};
     most_edges = std::min(most_edges, resident_edges());
     if (at.edges <= most_edges) {
       check_for_interruption();
+      const TopDown<Claim> step{claim, queued(), at.queued, forward(), depth};
       const QueueTarget target{queues(side_ ^ 1), nullptr, forward(), distances, depth};
       at = reduce(
           "cycle_enum::bfs::resident", 1,
@@ -108,13 +108,19 @@ class Traversal {
       side_ ^= (at.depth - depth + 1) % 2;
       return;
     }
-    const LevelTally next =
-        collect("cycle_enum::bfs::top_down", at.edges, step, forward(), distances, depth);
+    const LevelTally next = claim_neighbors(claim, distances, at);
     at.advance(next.queued, next.edges, !Claim::commits);
     if constexpr (Claim::commits) {
       launch("cycle_enum::bfs::commit", next.size(),
              Commit<Claim>{claim, queued(), next.queued, depth});
     }
+  }
+
+  /// One top-down level on all workers, without its commits.
+  template <class Claim>
+  LevelTally claim_neighbors(const Claim& claim, Distance* distances, const SearchPosition& at) {
+    const TopDown<Claim> step{claim, queued(), at.queued, forward(), at.depth + 1};
+    return collect("cycle_enum::bfs::top_down", at.edges, step, forward(), distances, step.depth);
   }
 
   template <class Body>

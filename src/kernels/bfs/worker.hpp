@@ -19,6 +19,10 @@ struct NeighborRows {
   const Vertex* neighbors = nullptr;
 
   [[nodiscard]] KOKKOS_FUNCTION Index degree(Vertex v) const { return offsets[v + 1] - offsets[v]; }
+  /// A vertex under its degree, so that the greatest word names the vertex of highest degree.
+  [[nodiscard]] KOKKOS_FUNCTION Word ranked(Vertex v) const {
+    return static_cast<Word>(degree(v)) << 32 | static_cast<Word>(v);
+  }
 };
 
 /// The positions begin, begin + stride, ... below end.
