@@ -2,11 +2,16 @@
 
 import argparse
 import os
+import signal
+import statistics
 import subprocess
 import tempfile
+import time
 import timeit
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import igraph
 import numpy
@@ -14,6 +19,8 @@ import pandas
 import polars
 
 from cycle_enum import Graph
+
+T = TypeVar("T")
 
 
 def best(call: Callable[[], object], repeats: int) -> float:
@@ -72,8 +79,13 @@ def tiny() -> None:
     print(f"build and count {len(edges)} pairs: {1e3 * seconds:.3f} ms")
 
 
-def listing(vertices: int, degree: int, max_length: int) -> None:
-    edges = random_edges(vertices, degree * vertices)
+def edges_in(file: str) -> list[tuple[int, int]]:
+    ends = numpy.loadtxt(file, dtype=int, usecols=(0, 1)).tolist()
+    return sorted({(u, v) for u, v in ends if u != v})
+
+
+def listing(name: str, edges: list[tuple[int, int]], max_length: int) -> tuple[float, float]:
+    """Returns the cycles in a second, and how many times as long igraph takes."""
     graph, peer = Graph(edges), igraph.Graph(edges, directed=True)
     total = graph.count(max_length=max_length).total
     seconds = best(lambda: graph.cycles(max_length=max_length), 5)
@@ -81,25 +93,68 @@ def listing(vertices: int, degree: int, max_length: int) -> None:
     peers = best(lambda: found.append(len(peer.simple_cycles(max=max_length))), 1)
     assert found == [total]
     print(
-        f"list {total:,} cycles of up to {max_length} hops on {vertices:,} vertices: "
+        f"list {total:,} cycles of up to {max_length} hops in {name}: "
         f"{seconds:.3f} s, {total / seconds / 1e6:.1f} million a second; "
         f"igraph: {peers:.3f} s, {peers / seconds:.0f} times as long"
     )
+    return total / seconds, peers / seconds
+
+
+def listings(files: list[list[str]], small: bool) -> None:
+    sizes = [(100, 20, 3)] if small else [(100, 20, 6), (1000, 8, 7)]
+    figures = [
+        listing(f"{vertices:,} vertices", random_edges(vertices, degree * vertices), max_length)
+        for vertices, degree, max_length in sizes
+    ]
+    figures += [listing(Path(file).name, edges_in(file), int(hops)) for file, hops in files]
+    rate, ratio = map(statistics.geometric_mean, zip(*figures, strict=True))
+    print(f"geometric means: {rate / 1e6:.1f} million a second, and {ratio:.0f} times igraph")
+
+
+def with_signals(job: str, call: Callable[[], T]) -> T:
+    """Prints the longest time for which Ctrl-C would have had to wait."""
+    heard = [time.monotonic()]
+    signal.signal(signal.SIGALRM, lambda *_: heard.append(time.monotonic()))
+    signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
+    result = call()
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    heard.append(time.monotonic())
+    wait = max(later - earlier for earlier, later in pairwise(heard))
+    print(f"{job}: {heard[-1] - heard[0]:.2f} s, in which a signal waits at most {wait:.2f} s")
+    return result
+
+
+def signals(rows: int) -> None:
+    source, target, times = numpy.random.default_rng(1).integers(rows // 10, size=(3, rows))
+    columns = {"source": source, "target": target, "time": times}
+    graph = with_signals(f"build {rows:,} rows with times", lambda: Graph(columns))
+    with_signals("bfs", lambda: graph.bfs(source[0]))
+    live = with_signals("live", lambda: graph.live(max_length=2))
+    batch = {"source": target[: rows // 20], "target": source[: rows // 20]}
+    with_signals(f"update with {rows // 20:,} rows", lambda: live.update(insert=batch))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("yardstick", type=Path, help="the program count_in_cpp")
     parser.add_argument("--small", action="store_true", help="only see that it runs")
+    parser.add_argument(
+        "--list",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("FILE", "HOPS"),
+        help="also list the cycles of this file of numeric edges",
+    )
     arguments = parser.parse_args()
     tiny()
     count(arguments.yardstick, 10, 4, 500)
     if not arguments.small:
         count(arguments.yardstick, 1000, 5, 50)
         count(arguments.yardstick, 10_000, 7, 3)
-        listing(1000, 8, 7)
-    listing(100, 20, 3 if arguments.small else 6)
+    listings(arguments.list, arguments.small)
     build(1000 if arguments.small else 5_000_000)
+    signals(1000 if arguments.small else 20_000_000)
 
 
 if __name__ == "__main__":

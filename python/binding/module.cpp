@@ -14,6 +14,8 @@ std::string in_python_words(std::string message) {
   const std::vector<std::pair<std::string_view, std::string_view>> words = {
       {"cycle_enum: ", ""},
       {"this line deletes", "this row deletes"},
+      {"convert it with: duckdb -csv -c \"from read_parquet('FILE')\"",
+       "give the table that read_parquet of pandas, polars or DuckDB makes of it"},
       {"Mode::temporal", "mode='temporal'"},
       {"Mode::simple", "mode='simple'"},
       {"--time-unit", "time_unit"},

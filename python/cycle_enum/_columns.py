@@ -25,7 +25,14 @@ def comes_from(value: object, package: str) -> bool:
 def arrow_columns(data: Any) -> list[native.Column] | None:
     """The columns of what has Arrow's PyCapsule interface."""
     if hasattr(data, "__arrow_c_stream__"):
-        return native.import_stream(data.__arrow_c_stream__())
+        try:
+            stream = data.__arrow_c_stream__()
+        except RuntimeError as error:
+            # DuckDB runs its query in that call, and makes this of Ctrl-C.
+            if str(error) == "Query interrupted":
+                raise KeyboardInterrupt from None
+            raise
+        return native.import_stream(stream)
     if hasattr(data, "__arrow_c_array__"):
         return native.import_array(*data.__arrow_c_array__())
     return None

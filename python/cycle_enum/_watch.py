@@ -72,8 +72,8 @@ class Watch:
     def feed(self, data: Any) -> Alerts:
         """Takes the next rows, in any form that `Graph` takes but a file.
 
-        After a bad value it has taken none of them, and can go on. After Ctrl-C it has taken them
-        all, and their cycles go unreported.
+        After a bad value it has taken none of them, and can go on. After Ctrl-C it has taken all
+        or none, as `resume_point` shows, and their cycles go unreported.
         """
         with self._lock:
             return self._answer(self._reader.more_rows(source_of(data), timed=True))

@@ -70,6 +70,30 @@ def test_ctrl_c_ends_a_stream_without_end(Graph, press_ctrl_c):
         Graph(stream)
 
 
+def repeat_until_ctrl_c(call, seconds):
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        while True:
+            call()
+    finally:
+        signal.signal(signal.SIGALRM, before)
+
+
+def test_ctrl_c_in_a_query_of_duckdb_is_a_keyboard_interrupt(Graph):
+    duckdb = pytest.importorskip("duckdb")
+    query = duckdb.sql("select 0 as source, max(hash(range)) as target from range(10000000)")
+    with pytest.raises(KeyboardInterrupt):
+        repeat_until_ctrl_c(lambda: Graph(query), 0.02)
+
+
+def test_ctrl_c_ends_the_wait_for_a_pipes_writer(Graph, press_ctrl_c, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    press_ctrl_c(0)
+    with pytest.raises(KeyboardInterrupt):
+        Graph(tmp_path / "pipe")
+
+
 @pytest.mark.parametrize("rows", [0, 10, 3_000_000])
 def test_ctrl_c_ends_a_pipe_that_stalls(Graph, press_ctrl_c, tmp_path, rows):
     os.mkfifo(tmp_path / "pipe")
@@ -95,14 +119,10 @@ def test_ctrl_c_in_a_build_or_a_bfs_leaves_all_usable(Graph):
     ids = numpy.random.default_rng(1).permutation(1_000_000)
     path = {"source": ids[:-1], "target": ids[1:]}
     graph = Graph(path)
-    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
     for call in (lambda: Graph(path), lambda: graph.bfs(int(ids[0]))):
         for seconds in (0.01, 0.15):
             with pytest.raises(KeyboardInterrupt):
-                signal.setitimer(signal.ITIMER_REAL, seconds)
-                while call():
-                    pass
-    signal.signal(signal.SIGALRM, before)
+                repeat_until_ctrl_c(call, seconds)
     assert graph.bfs(int(ids[0]))["vertex"] == ids.tolist()
 
 

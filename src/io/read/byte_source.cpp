@@ -28,7 +28,9 @@ class File {
  public:
   explicit File(const std::string& path)
       : name(display_name(path)),
-        descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+        // A named pipe waits for its writer where it is read, which can be interrupted.
+        descriptor_(path == "-" ? dup(STDIN_FILENO)
+                                : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
     if (descriptor_ < 0) throw system_error("open", name);
   }
   File(const File&) = delete;
@@ -85,7 +87,7 @@ class File {
         pollfd awaited{descriptor_, POLLIN, 0};
         if (poll(&awaited, 1, detail::longest_wait.count()) <= 0) continue;
         const ssize_t count = read(descriptor_, &block_[filled_], block_.size() - filled_);
-        if (count < 0 && errno == EINTR) continue;
+        if (count < 0 && (errno == EINTR || errno == EAGAIN)) continue;
         if (count < 0) throw system_error("read", name);
         filled_ += static_cast<std::size_t>(count);
         bytes_read += count;
