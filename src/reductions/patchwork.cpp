@@ -102,7 +102,7 @@ void Patchwork::restore(Cycle cycle, std::vector<Index>& record) const {
     if (contracts_) append_inner(edges_.between(cycle.vertex(hop), cycle.next_vertex(hop)), record);
   }
   const auto vertices = std::span(record).subspan(1);
-  std::ranges::rotate(vertices, std::ranges::find(vertices, std::ranges::min(vertices)));
+  std::rotate(vertices.begin(), std::ranges::min_element(vertices), vertices.end());
   CycleRecord<Index>::begin(record.data(), static_cast<int>(vertices.size()));
 }
 

@@ -76,7 +76,7 @@ class UnionRefiner {
     return Rule::ordered || growth_.exhausted != neither ? 0 : depth(side());
   }
   [[nodiscard]] KOKKOS_FUNCTION bool is_known(const Node& at, int s) const {
-    return (at.level[s] != 0) & (at.level[s] <= known_hops() + 1);
+    return at.level[s] != 0 && at.level[s] <= known_hops() + 1;
   }
 
   /// At most the hops between a node and the end of side `s`.
