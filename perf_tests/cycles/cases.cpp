@@ -40,6 +40,8 @@ std::vector<TableRow> built_in_rows() {
           {"payments-rules", "watch", "payments:2000000",
            "-m temporal --time-window 604800" + up_to +
                "6 --amount amount --amount-ratio 0.8:1 --max-gap 172800"},
+          {"payments-week", "watch", "payments:2000000",
+           "-m temporal --time-window 604800" + up_to + "6"},
           {"payments-day", "watch", "payments:500000", temporal + up_to + "6"},
           {"uniform-k8", "update", "uniform:100000:3", up_to + "8"},
           {"uniform-k8-x10", "update", "uniform:1000000:3", up_to + "8"},

@@ -48,6 +48,10 @@ class PathJoin {
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Index cycles(Index hops) const { return table_.cycles[hops]; }
+  /// The paths that the last start has grown.
+  [[nodiscard]] KOKKOS_FUNCTION Index paths() const {
+    return task_.max_hops == 1 ? 0 : table_.paths - 2;
+  }
   [[nodiscard]] KOKKOS_FUNCTION bool counts_replies() const { return counts_replies_; }
 
   /// The steps that the start is thought to take at least.

@@ -15,15 +15,23 @@ namespace cycle_enum::detail {
 
 class ReachSearch {
  public:
-  static constexpr Index per_claim = threshold::events_per_reach_claim;
+  static constexpr double least_gain = threshold::least_gain_of_reach;
   std::int64_t steps = 0;
+  /// Those of them that a whole claim would have shared, and a sample has not.
+  std::int64_t setup_steps = 0;
+
+  static Index per_claim(Index events, int threads) {
+    return std::clamp(events / threads / threshold::reach_claims_per_thread, 4 * lanes,
+                      +threshold::largest_reach_claim);
+  }
 
   KOKKOS_FUNCTION ReachSearch(Carver& carver, const TimedRule& rule, const Task& task)
       : rule_(rule),
         max_hops_(task.max_hops),
         bits_(carver.take<Bits>(most_rows)),
         row_by_hash_(carver.take<Row>(hashes)),
-        ends_(carver.take<Ends>(per_claim + threshold::longest_reached_window)),
+        ends_(
+            carver.take<Ends>(threshold::largest_reach_claim + threshold::longest_reached_window)),
         arrivals_(carver.take<Arrivals>(ends_.size())),
         last_arrival_(carver.take<Index>(most_rows)),
         starts_(carver.take<TimedRule::Start>(lanes)) {}
@@ -108,7 +116,10 @@ class ReachSearch {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void pass_until(Index end) {
-    for (; numbered_.end < end; ++numbered_.end, steps += threshold::steps_per_numbered_event) {
+    const Index setup = threshold::steps_per_numbered_event * Kokkos::max(end - numbered_.end, 0);
+    steps += setup;
+    setup_steps += setup;
+    for (; numbered_.end < end; ++numbered_.end) {
       const Row from = row_of(rule_.events.sources[numbered_.end]);
       const Row to = row_of(rule_.events.targets[numbered_.end]);
       ends_[numbered_.size()] = {from, to};

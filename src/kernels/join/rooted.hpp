@@ -13,8 +13,12 @@ namespace cycle_enum::detail {
 
 class RootedSearch {
  public:
-  static constexpr Index per_claim = 32;
+  static constexpr double least_gain = threshold::least_gain_of_roots;
   std::int64_t steps = 0;
+  static constexpr std::int64_t setup_steps = 0;
+
+  /// Few, since the first events of a period stand for all its starts.
+  static Index per_claim(Index /*events*/, int /*threads*/) { return 32; }
 
   /// Each side has a hop of its own to grow, and a bound.
   static KOKKOS_FUNCTION bool is_able(const Task& task) {

@@ -61,6 +61,12 @@ struct Searcher {
   }
 };
 
+/// By the golden ratio, so that any first few samples lie evenly.
+KOKKOS_INLINE_FUNCTION Index spread(Index sample, Index events) {
+  const std::uint32_t fraction = std::uint32_t(sample) * 0x9e3779b9U;
+  return Index(std::int64_t{events} * fraction >> 32);
+}
+
 /// One thread finds out whether a search pays. It leaves no trace.
 template <class Exec, class Search>
 struct TrySearch {
@@ -82,7 +88,8 @@ struct TrySearch {
   SharedJob job;
   JoinLimits limits;
   double most_loss;
-  bool* pays;
+  /// Gets the steps of the search that a start would cost the join, or 0 if it does not pay.
+  double* worth;
 
   KOKKOS_FUNCTION void operator()(const Member<Exec>& member) const {
     Carver carver(job.memory);
@@ -97,14 +104,18 @@ struct TrySearch {
     Index tried = 0;
     double saved = 0;
     const auto spent = [&] { return threshold::shared_step * double(searcher.search.steps); };
-    const auto margin = [&] { return saved - threshold::least_gain_of_sharing * spent(); };
+    const auto margin = [&] {
+      const double setup = threshold::shared_step * double(searcher.search.setup_steps);
+      return saved - Search::least_gain * (spent() - setup);
+    };
     const auto goes_on = [&] { return spent() - saved < most_loss; };
     double gain = 0;
-    for (Index sample = 1; sample <= wanted && tried < wanted && goes_on(); ++sample) {
+    for (Index sample = 1; sample <= wanted && goes_on(); ++sample) {
+      if (tried >= wanted && sample > threshold::fewest_samples) break;
       const Index tried_before = tried;
       const double margin_before = margin();
       searcher.search.for_starts_near(
-          Index(scramble(sample) % events), [&](Index event) { return searcher.open(event); },
+          spread(sample, events), [&](Index event) { return searcher.open(event); },
           [&](const TimedRule::Start& start) {
             const bool is_joined = tried++ % threshold::tried_per_joined_start == 0;
             if (goes_on() && searcher.finishes(start) && is_joined)
@@ -113,21 +124,19 @@ struct TrySearch {
       // A sample stands for the one event that was drawn, or busy roots would count twice.
       gain += (margin() - margin_before) / Kokkos::max(tried - tried_before, 1);
     }
-    *pays = gain > 0 && margin() > 0;
+    *worth = gain > 0 && margin() > 0 ? saved / tried / threshold::shared_step : 0;
   }
 
-  /// What the join, and whatever it leaves the start to, would take.
+  /// What the join takes. If it gives up, the rest is too hard to foresee: a union serves many
+  /// starts.
   KOKKOS_FUNCTION double effort_alone(Joiner& joiner, Index event) const {
     Index cursor = 0;
     const TimedRule::Start start = job.starts.screen(event, cursor);
     if (start.id < 0) return Pace<Exec>::screened_start;
     joiner.steps = 0;
-    float rest = 0;
-    if (joiner.join(start, /*credits=*/false) < 0) {
-      rest = threshold::union_per_joined_step * float(joiner.foreseen());
-      if (limits.sums.is_able()) rest = Kokkos::min(rest, limits.sums.steps(start.window.size()));
-    }
-    return threshold::joined_start + Pace<Exec>::joined_arc * (double(joiner.steps) + rest);
+    joiner.join(start, /*credits=*/false);
+    return threshold::joined_start + threshold::joined_path * joiner.paths() +
+           Pace<Exec>::joined_arc * double(joiner.steps);
   }
 };
 
@@ -146,11 +155,14 @@ template <class Exec, class Search>
 struct SearchStarts {
   SharedJob job;
   std::size_t bytes_each;
+  Index per_claim;
   EventMarks fruitful;
   EventMarks left;
   Bins<Exec> bins;
   /// A thread claims no more after so many.
   std::int64_t most_steps;
+  /// From the trial.
+  double worth;
   SharedStatus* status;
 
   KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
@@ -160,14 +172,18 @@ struct SearchStarts {
     searcher.found.open();
     SharedStatus own;
     while (steps <= most_steps) {
-      const std::int64_t first = Kokkos::atomic_fetch_add(&status->claimed, +Search::per_claim);
+      const std::int64_t first = Kokkos::atomic_fetch_add(&status->claimed, per_claim);
       if (first >= job.starts.count) break;
-      const auto end = Kokkos::min<std::int64_t>(first + Search::per_claim, job.starts.count);
+      const auto end = Kokkos::min<std::int64_t>(first + per_claim, job.starts.count);
       const std::int64_t last_step = steps + threshold::most_steps_of_claim;
       searcher.search.for_each_start(
           {Index(first), Index(end)}, [&](Index event) { return searcher.open(event); },
           [&](const TimedRule::Start& start) {
-            if (steps > last_step || !searcher.finishes(start)) {
+            // A sample may have missed the heavy starts. They must not cost more than all are
+            // worth.
+            const bool is_in_debt = double(steps - searcher.search.setup_steps) >
+                                    worth * (own.solved + own.left) + threshold::steps_on_credit;
+            if (is_in_debt || steps > last_step || !searcher.finishes(start)) {
               left.insert(start.id);
               ++own.left;
               return;
@@ -211,24 +227,26 @@ std::optional<SharedStarts> solve_by(const Run<Exec>& run, SharedJob job, double
   const std::size_t bytes_each = own_lines(bytes_of<typename Trial::Space>(job));
   if (threads * bytes_each > run.settings.for_teams()) return std::nullopt;
   job.memory = memory.reserve(exec, threads * bytes_each);
-  bool pays = false;
+  double worth = 0;
   const SumPace sums(exec, job.task, job.starts.rule.vertex_count);
   launch_teams("cycle_enum::try_shared_search", exec, 1, 1,
-               Trial{job, limits_for(job.task, sums), most_loss, &pays});
+               Trial{job, limits_for(job.task, sums), most_loss, &worth});
   exec.fence("cycle_enum::try_shared_search");
-  if (!pays) return std::nullopt;
+  if (worth == 0) return std::nullopt;
 
   const int round_steps = run.settings.tuning.round_steps;
   SharedStatus status;
   const SearchStarts<Exec, Search> kernel{
       job,
       bytes_each,
+      Search::per_claim(events, threads),
       fruitful,
       EventMarks::none(exec, marks, events),
       job.task.detail == Detail::totals
           ? run.collector.open(threads, threshold::most_joined_hops).bins
           : Bins<Exec>{},
       round_steps > 0 ? round_steps : run.meter.steps_per_launch(threshold::shared_step),
+      worth,
       &status};
   while (status.claimed < events && run.meter.goes_on()) {
     status.most_steps = 0;

@@ -18,18 +18,25 @@ inline constexpr Index events_per_tried_start = 128;
 inline constexpr Index fewest_tried_starts = 256;
 inline constexpr Index most_tried_starts = 4096;
 inline constexpr Index tried_per_joined_start = 8;
-/// It ends once it has lost this effort for each event of a thread. Case: mathoverflow-1d-k5.
-inline constexpr double trial_loss_per_event = 3e-9;
-/// What a start that passes the screening costs a join before its first step.
+/// They lie at so many places at least. Case: amlsim-ratio-row-order.
+inline constexpr Index fewest_samples = 4;
+/// It ends once it has lost this effort for each event of a thread. Cases: amlsim-ratio-row-order
+/// below, college-gap above.
+inline constexpr double trial_loss_per_event = 6e-9;
+/// What a start that passes the screening costs a join besides its steps, and each of its paths.
 inline constexpr double joined_start = 200e-9;
-/// A sample is rough, so sharing must be this many times cheaper on it.
-inline constexpr double least_gain_of_sharing = 1.5;
+inline constexpr double joined_path = 40e-9;
+/// A sample is rough, so sharing must be this many times cheaper on it. Case: college-gap.
+inline constexpr double least_gain_of_reach = 1.5;
+inline constexpr double least_gain_of_roots = 2;
 
 // Both ways.
 
 inline constexpr double shared_step = 1.2e-9;
 /// The hops that one start may have to credit.
 inline constexpr Index most_noted_hops = 1 << 17;
+/// A thread may be so far behind what the trial has promised.
+inline constexpr Index steps_on_credit = 1 << 19;
 /// After so many steps, the rest of a claim is left to the join, which can pause.
 inline constexpr Index most_steps_of_claim = 1 << 27;
 
@@ -39,7 +46,9 @@ inline constexpr Index most_steps_of_claim = 1 << 27;
 inline constexpr Index longest_reached_window = 1 << 17;
 /// Numbering the vertices costs so many steps for each event, so it serves many passes.
 inline constexpr Index steps_per_numbered_event = 3;
-inline constexpr Index events_per_reach_claim = 1 << 15;
+inline constexpr Index largest_reach_claim = 1 << 15;
+/// But all threads should end together.
+inline constexpr Index reach_claims_per_thread = 6;
 /// A start with more ways back than this is better merged. Case: email-temporal-48h.
 inline constexpr Index most_steps_back = 1 << 12;
 inline constexpr Index steps_per_arc_back = 6;
