@@ -44,7 +44,7 @@ Histogram Slice::count(const host::Graph& graph, const Query& query) const {
                     : host::load(io::make_edge_list(later, rows), graph.backend())->count(query);
   if (!foreign.complete) return {{}, false};
   const Histogram all = graph.count(query);
-  return {excess(all, foreign).by_length, all.complete};
+  return {excess(all, foreign).by_length, all.complete, all.exact_up_to};
 }
 
 bool Slice::list(const host::Graph& graph, Query query, const host::BlockConsumer& consume) const {
