@@ -108,7 +108,7 @@ std::vector<Numbering::Key> Numbering::add(Batch batch) {
   std::vector<Key> keys = std::move(batch.keys);
   const std::vector<Id>& ids = batch.ids;
   if (keys.empty()) return keys;
-  const auto words = static_cast<std::size_t>(std::max(std::ranges::max(keys), 0)) / 64 + 1;
+  const std::vector<Key> small = new_small_keys(keys);
   std::vector<std::uint32_t> hashes(ids.size() + 2 * ahead);
   std::ranges::transform(ids, hashes.begin(), hash_of);
   std::vector<Key> found = look_up(ids, hashes);
@@ -118,13 +118,10 @@ std::vector<Numbering::Key> Numbering::add(Batch batch) {
   }
   {
     const std::scoped_lock lock(mutex_);
-    if (small_.size() < words) small_.resize(words);
-    for (const Key key : keys) {
-      if (key < 0) continue;
-      // Most are known. Writing them again would take their cache lines from the other threads.
-      std::uint64_t& word = small_[static_cast<std::size_t>(key) / 64];
-      const std::uint64_t bit = std::uint64_t{1} << (key % 64);
-      if ((word & bit) == 0) word |= bit;
+    for (const Key key : small) {
+      const auto word = static_cast<std::size_t>(key) / 64;
+      if (word >= small_.size()) small_.resize(word + 1);
+      small_[word] |= std::uint64_t{1} << (key % 64);
     }
     for (std::size_t i = 0; i < unknown.size(); ++i) {
       if (i + ahead < unknown.size()) prefetch_slots(table_, hashes[unknown[i + ahead]]);
@@ -152,6 +149,24 @@ std::vector<Numbering::Key> Numbering::look_up(std::span<const Id> ids,
     keys[i] = slot_of(ids[i], hashes[i]).key;
   }
   return keys;
+}
+
+std::vector<Numbering::Key> Numbering::new_small_keys(std::span<const Key> keys) {
+  std::vector<Key> fresh(keys.size());
+  std::size_t count = 0;
+  const std::shared_lock lock(mutex_);
+  const std::span<const std::uint64_t> words = small_;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const auto later = static_cast<std::size_t>(keys[std::min(i + 2 * ahead, keys.size() - 1)]);
+    if (later / 64 < words.size()) __builtin_prefetch(&words[later / 64]);
+    const Key key = keys[i];
+    if (key < 0) continue;
+    const auto word = static_cast<std::size_t>(key) / 64;
+    fresh[count] = key;
+    count += word < words.size() ? ~words[word] >> (key % 64) & 1 : 1;
+  }
+  fresh.resize(count);
+  return fresh;
 }
 
 const char* Numbering::likely_text(std::uint32_t hash) {
@@ -227,6 +242,11 @@ StringTable Numbering::rank_small_keys() {
 
 VertexNames Numbering::finish() {
   StringTable small_names = rank_small_keys();
+  if (ids_.empty() && small_count_ > 0) {
+    const auto key = [&](Vertex v) { return Key(plain_integer(small_names[v]).value_or(0)); };
+    const Vertex last = small_names.size() - 1;
+    if (key(last) - key(0) == last) first_of_unbroken_ = key(0);
+  }
   if (ids_.empty()) return {std::move(small_names), true};
 
   table_ = Array<Slot>();

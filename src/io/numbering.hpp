@@ -71,6 +71,7 @@ class Numbering {
   /// After finish().
   [[nodiscard]] Vertex number(Key key) const {
     if (key < 0) return numbers_[~key];
+    if (first_of_unbroken_ >= 0) return key - first_of_unbroken_;
     const auto word = static_cast<std::size_t>(key) / 64;
     const std::uint64_t below = (std::uint64_t{1} << (key % 64)) - 1;
     const Vertex rank = small_ranks_[word] + std::popcount(small_[word] & below);
@@ -90,6 +91,8 @@ class Numbering {
 
   /// The keys of the ids that are known, and 0 for the others. Threads do this side by side.
   std::vector<Key> look_up(std::span<const Id> ids, std::span<const std::uint32_t> hashes);
+  /// Likewise the small keys that are not known.
+  std::vector<Key> new_small_keys(std::span<const Key> keys);
   /// The stored text with this hash, if there is one.
   const char* likely_text(std::uint32_t hash);
   /// The id's slot, or the empty one where it would go.
@@ -104,6 +107,9 @@ class Numbering {
   std::vector<std::uint64_t> small_;
   std::vector<Vertex> small_ranks_;
   std::size_t small_count_ = 0;
+  /// The least id, if all are small and none is missing between them, as in most large files. Their
+  /// numbers then need no table, which would not stay in the cache. Otherwise negative.
+  Key first_of_unbroken_ = -1;
   /// The other ids, by ~key. To sort them together, finish() appends the small ones.
   Array<std::string_view> ids_;
   Array<Vertex> numbers_;
