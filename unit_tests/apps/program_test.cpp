@@ -166,6 +166,8 @@ TEST_F(Program, CountsBySparseProducts) {
 TEST_F(Program, HelpIsOursAlone) {
   EXPECT_THAT(output("--help"), AllOf(HasSubstr("--max-cycle-length"), HasSubstr("Examples:"),
                                       Not(HasSubstr("Kokkos command"))));
+  EXPECT_THAT(output("--help"), Not(HasSubstr("--cuda-scheduler")));
+  EXPECT_THAT(output("--help-all"), AllOf(HasSubstr("--cuda-scheduler"), HasSubstr("--estimate")));
   EXPECT_THAT(run("g.txt").err, Not(HasSubstr("OMP_PROC_BIND")));
 }
 
