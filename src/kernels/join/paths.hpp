@@ -145,11 +145,12 @@ class PathJoin {
 
   KOKKOS_FUNCTION void skip_replies() {
     if (!replies_are_alike()) return;
-    const auto [replies, in_window] = replies_to_skip(rule_, start_, ahead_.volume);
+    const Replies skipped = replies_to_skip(rule_, start_, ahead_.volume);
+    const Span replies = skipped.in_gap;
     if (replies.size() == 0) return;
     counts_replies_ = true;
     ahead_.skipped = replies;
-    behind_.skipped = in_window;
+    behind_.skipped = skipped.in_window;
     team_.sync();
     ahead_.volume = measure<forward>();
     team_.once([&] { table_.cycles[1] = replies.size(); });
