@@ -13,6 +13,10 @@ namespace {
 
 /// A table with a cell for each row and each of more lengths costs more than a count.
 constexpr int longest_uncounted = 8;
+/// So does a large one that stays nearly empty, since after a count only the starts with a cycle
+/// are searched again. The last excerpt tells. Cases: payments-rules and payments-week.
+constexpr Index few_events = 4096;
+constexpr Index events_per_cell = 8;
 
 /// For each length, a bound on the cycles of so many events: each is a choice of some. Empty where
 /// a table cannot do without a count.
@@ -37,12 +41,16 @@ class EngineSearcher final : public Searcher {
   }
 
   CreditTable count_per_closing_row(const Query& query) override {
-    const Histogram most = most_cycles(query, graph_.graph().event_count());
-    return ask(query, [&](Inquiry<Exec>& inquiry) {
+    const Index events = graph_.graph().event_count();
+    const Histogram most =
+        events <= few_events || had_many_cycles_ ? most_cycles(query, events) : Histogram();
+    CreditTable table = ask(query, [&](Inquiry<Exec>& inquiry) {
       if (!most.by_length.empty()) return credit_uncounted(inquiry, most);
       const auto counts = inquiry.count_per(Credit::closing_row);
       return CreditTable{counts.histogram, to_host(exec_, counts.cells)};
     });
+    had_many_cycles_ = std::ssize(table.cells) > events / events_per_cell;
+    return table;
   }
 
   bool list(const Query& query, const std::function<bool(Cycle)>& visit) override {
@@ -77,6 +85,7 @@ class EngineSearcher final : public Searcher {
   }
 
   Exec exec_;
+  bool had_many_cycles_ = false;
   Engine<Exec> engine_;
   ExcerptGraph<Exec> graph_{exec_, engine_};
 };
