@@ -17,6 +17,8 @@ namespace cycle_enum::io {
 namespace {
 
 using detail::check_for_interruption;
+using ReadLock = std::shared_lock<std::shared_timed_mutex>;
+using WriteLock = std::unique_lock<std::shared_timed_mutex>;
 
 /// A number that never orders two ids wrongly, so that sorting seldom has to read them.
 std::uint64_t sort_hint(std::string_view id, bool numeric, std::size_t common_prefix) {
@@ -117,7 +119,7 @@ std::vector<Numbering::Key> Numbering::add(Batch batch) {
     if (found[i] == 0) unknown.push_back(i);
   }
   {
-    const std::scoped_lock lock(mutex_);
+    const auto lock = locked<WriteLock>(mutex_);
     for (const Key key : small) {
       const auto word = static_cast<std::size_t>(key) / 64;
       if (word >= small_.size()) small_.resize(word + 1);
@@ -138,7 +140,7 @@ std::vector<Numbering::Key> Numbering::look_up(std::span<const Id> ids,
                                                std::span<const std::uint32_t> hashes) {
   if (ids.empty()) return {};
   std::vector<Key> keys(ids.size());
-  const std::shared_lock lock(mutex_);
+  const auto lock = locked<ReadLock>(mutex_);
   for (std::size_t i = 0; i < ids.size(); ++i) {
     prefetch_slots(table_, hashes[i + 2 * ahead]);
     if (const char* text = likely_text(hashes[i + ahead])) {
@@ -154,7 +156,7 @@ std::vector<Numbering::Key> Numbering::look_up(std::span<const Id> ids,
 std::vector<Numbering::Key> Numbering::new_small_keys(std::span<const Key> keys) {
   std::vector<Key> fresh(keys.size());
   std::size_t count = 0;
-  const std::shared_lock lock(mutex_);
+  const auto lock = locked<ReadLock>(mutex_);
   const std::span<const std::uint64_t> words = small_;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const auto later = static_cast<std::size_t>(keys[std::min(i + 2 * ahead, keys.size() - 1)]);
@@ -216,10 +218,13 @@ Numbering::Key Numbering::insert(const Id& id, std::uint32_t hash) {
 }
 
 void Numbering::grow_table() {
-  Array<Slot> larger(2 * table_.size());
-  for (const Slot& slot : table_) {
+  Array<Slot> larger;
+  larger.reserve(2 * table_.size());
+  detail::for_each_interruptibly(2 * table_.size(), [&](std::size_t) { larger.emplace_back(); });
+  detail::for_each_interruptibly(table_.size(), [&](std::size_t i) {
+    const Slot& slot = table_[i];
     if (slot.key != 0) probe(larger, slot.hash, [](const Slot&) { return false; }) = slot;
-  }
+  });
   table_ = std::move(larger);
 }
 

@@ -102,7 +102,7 @@ class Numbering {
   std::string_view store(std::string_view id);
   StringTable rank_small_keys();
 
-  std::shared_mutex mutex_;
+  std::shared_timed_mutex mutex_;
   /// A bit for each small key, and the bits that are set before each word.
   std::vector<std::uint64_t> small_;
   std::vector<Vertex> small_ranks_;

@@ -1,8 +1,11 @@
 // Host parallelism for reading and writing, on the same OpenMP threads that Kokkos uses.
 #pragma once
 
+#include <cycle_enum/system/interruption.hpp>
+
 #include <cstddef>
 #include <functional>
+#include <mutex>
 
 namespace cycle_enum::io {
 
@@ -15,5 +18,13 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
 
 /// Likewise calls body(begin, end) for ranges that cover `count` small items.
 void for_each_range(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body);
+
+/// A `Lock` of a timed mutex. Whoever holds that may take long, so the wait can be interrupted.
+template <class Lock, class Mutex>
+Lock locked(Mutex& mutex) {
+  Lock lock(mutex, std::try_to_lock);
+  while (!lock && !lock.try_lock_for(detail::longest_wait)) detail::check_for_interruption();
+  return lock;
+}
 
 }  // namespace cycle_enum::io

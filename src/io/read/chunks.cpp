@@ -1,7 +1,6 @@
 #include <cycle_enum/io/error.hpp>
 #include <cycle_enum/io/parallel.hpp>
 #include <cycle_enum/io/read/chunks.hpp>
-#include <cycle_enum/system/interruption.hpp>
 
 #include <fmt/core.h>
 
@@ -85,11 +84,7 @@ class Joiner {
 
   /// Fetches the next chunk. Null if there is none.
   Piece* take_piece(Chunk& chunk) {
-    std::unique_lock lock(mutex_, std::defer_lock);
-    // The thread whose turn it is may be waiting for a pipe.
-    do {
-      detail::check_for_interruption();
-    } while (!lock.try_lock_for(detail::longest_wait));
+    const auto lock = locked<std::unique_lock<std::timed_mutex>>(mutex_);
     if (failed_) return nullptr;
     Piece& piece = pieces_.emplace_back();
     try {
