@@ -3,6 +3,7 @@
 #include <cycle_enum/graph/rows.hpp>
 #include <cycle_enum/parallel/instantiate.hpp>
 #include <cycle_enum/parallel/radix_sort.hpp>
+#include <cycle_enum/parallel/touch_pages.hpp>
 #include <cycle_enum/update/fill.hpp>
 #include <cycle_enum/update/in_place.hpp>
 
@@ -141,6 +142,7 @@ EdgeStore<Exec>::EdgeStore(const Exec& exec, const GraphOn<Exec>& graph, bool ti
   provide_lists(vertex_count_);
   pool_end_ = static_cast<Index>(2 * size_);
   pool_.reserve(exec, pool_size_for(pool_end_));
+  touch_pages(exec, pool_.data(), pool_end_);
   fill_store(exec, graph, timed, view());
   exec_.fence("cycle_enum::update::fill");
 }
@@ -190,6 +192,8 @@ void EdgeStore<Exec>::list_edits(const Changes& changes, const Ranges& ranges) {
   if (2 * size > max_events) throw_too_large();
   changes_.reserve(exec_, size);
   const auto memory = edit_memory_.template carve<EditLayout>(exec_, size);
+  touch_pages(exec_, changes_.data(), size);
+  touch_pages(exec_, edit_memory_.data(), bytes_of<EditLayout>(size));
   upload(exec_, deletions.data(), memory.events.data(), deletions.size());
   upload(exec_, insertions.data(), memory.events.data() + deletions.size(), insertions.size());
   edits_ = {memory.edits, memory.pieces, memory.status, static_cast<Index>(2 * size)};
@@ -216,6 +220,7 @@ EditStatus EdgeStore<Exec>::resolve_edits(Index deletions) {
   if (edits_.count == 0) return {0, 0, infinite};
   Kokkos::parallel_for("cycle_enum::update::resolve_edits", indices_below(exec_, edits_.count),
                        ResolveEdits{old_lists(), edits_, deletions, timed_});
+  check_for_interruption();
   Kokkos::parallel_scan("cycle_enum::update::place_pieces", indices_below(exec_, edits_.count),
                         PlacePieces{old_lists(), edits_});
   return download(exec_, edits_.status.data());
@@ -224,9 +229,12 @@ EditStatus EdgeStore<Exec>::resolve_edits(Index deletions) {
 template <class Exec>
 Index EdgeStore<Exec>::rewrite_lists(Index arcs) {
   constexpr Index block = runs_on_host<Exec> ? 256 : 1;
+  touch_pages(exec_, pool_.data() + pool_end_, arcs);
   Kokkos::parallel_for("cycle_enum::update::copy_pieces",
                        indices_below(exec_, (arcs + block - 1) / block),
                        CopyPieces{pool_.data(), edits_, pool_end_, arcs, block});
+  // Up to here the lists are as they were.
+  check_for_interruption();
   Kokkos::parallel_for("cycle_enum::update::move_lists", indices_below(exec_, edits_.count),
                        MoveLists{old_lists(), edits_, pool_end_});
   return arcs;
@@ -264,9 +272,9 @@ void EdgeStore<Exec>::compact(std::size_t new_arcs) {
   const FlatArcs<Exec> arcs(exec_, view(), lists_.size(), 1);
   const std::size_t size = pool_size_for(arcs.rows.size() + new_arcs);
   const ArrayOn<Exec, Span> lists(Kokkos::view_alloc(exec_, lists_.label()), lists_.size());
+  touch_pages(exec_, spare_pool_.reserve(exec_, size), arcs.rows.size());
   Kokkos::parallel_scan("cycle_enum::update::compact", indices_below(exec_, arcs.rows.size()),
-                        CompactArcs<Exec>{arcs, lists.data(), spare_pool_.reserve(exec_, size)},
-                        pool_end_);
+                        CompactArcs<Exec>{arcs, lists.data(), spare_pool_.data()}, pool_end_);
   lists_ = lists;
   std::swap(pool_, spare_pool_);
   size_ = pool_end_ / 2;
@@ -287,6 +295,9 @@ EventArrays<Exec> EdgeStore<Exec>::events(Version version, const Vertex* names) 
       {uninitialized_array<Vertex>(exec_, "cycle_enum::update::sources", count),
        uninitialized_array<Vertex>(exec_, "cycle_enum::update::targets", count),
        uninitialized_array<Time>(exec_, "cycle_enum::update::times", timed_ ? count : 0)}};
+  touch_pages(exec_, kernel.events.sources.data(), kernel.events.sources.size());
+  touch_pages(exec_, kernel.events.targets.data(), kernel.events.targets.size());
+  touch_pages(exec_, kernel.events.times.data(), kernel.events.times.size());
   std::int64_t listed = 0;
   Kokkos::parallel_scan("cycle_enum::update::list_events",
                         indices_below(exec_, kernel.arcs.rows.size()), kernel, listed);

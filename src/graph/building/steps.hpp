@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cycle_enum/graph/build.hpp>
+#include <cycle_enum/parallel/touch_pages.hpp>
 
 #include <string>
 
@@ -29,27 +30,10 @@ struct ByTarget {
   }
 };
 
-struct TouchPages {
-  static constexpr std::size_t page_bytes = 4096;
-  char* memory;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t page) const { memory[page * page_bytes] = 0; }
-};
-
-/// Finding fresh pages can take a system seconds, ten times as long as the launch that fills them.
-/// For a caller who may interrupt, that is done beforehand, a little at a time.
 template <class T, class Exec>
 ArrayOn<Exec, T> graph_array(const Exec& exec, const char* name, std::size_t size) {
   const auto array = uninitialized_array<T>(exec, std::string("cycle_enum::graph::") + name, size);
-  constexpr std::size_t part = std::size_t{32} << 20;
-  const std::size_t bytes = size * sizeof(T);
-  if (!runs_on_host<Exec> || bytes < part || !Interruptions::present()) return array;
-  for (std::size_t done = 0; done + part <= bytes; done += part) {
-    check_for_interruption();
-    Kokkos::parallel_for("cycle_enum::graph::touch_pages",
-                         indices_below(exec, part / TouchPages::page_bytes),
-                         TouchPages{reinterpret_cast<char*>(array.data()) + done});
-  }
+  touch_pages(exec, array.data(), size);
   return array;
 }
 
