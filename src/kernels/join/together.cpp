@@ -272,6 +272,8 @@ SharedStarts SharedSearch<Exec>::solve([[maybe_unused]] const Run<Exec>& run,
   if constexpr (runs_on_host<Exec>) {
     if (starts.count < threshold::fewest_events_to_share || run.task.solver != Solver::automatic)
       return {starts.chosen};
+    // Both rules together leave a join too few paths to share. Case: centra-ratio-gap.
+    if (run.task.follow.has_ratio() && run.task.follow.has_gap()) return {starts.chosen};
     const SharedJob job{starts, shard, run.task, onward, typical_window(starts.rule.follow)};
     const double most_loss =
         threshold::trial_loss_per_event * starts.count / resident_threads(run.exec);
