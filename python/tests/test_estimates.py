@@ -20,7 +20,7 @@ def test_what_can_be_counted_is_exact(Graph):
 @pytest.mark.parametrize("solver", ["draw-walks", "draw-paths"])
 def test_intervals_hold_the_truth_and_follow_the_seed(Graph, solver):
     graph = Graph(COMPLETE)
-    query = dict(max_length=9, solver=solver, tolerance=0.05, time_limit=600)
+    query = {"max_length": 9, "solver": solver, "tolerance": 0.05, "time_limit": 600}
     estimates = graph.estimate(seed=1, **query)
     assert list(estimates) == list(range(2, 10))
     for length, (estimate, low, high, exact) in estimates.items():

@@ -60,8 +60,14 @@ Estimates estimate_all(const Exec& exec, const GraphOn<Exec>& graph, Query query
   Query loops = query;
   loops.max_length = 1;
   Histogram known{count(loops).by_length, false, 1};
-  if (sampling.tries_exact && !is_sampler(query.solver))
-    known = best_of(known, count_what_is_in_reach(query, count, sampling.time_limit, now));
+  if (sampling.tries_exact && !is_sampler(query.solver)) {
+    // An allocation cannot be cut short.
+    constexpr double bytes_per_second = 4e9;
+    Query frugal = query;
+    frugal.memory_limit = std::size_t(
+        std::min(double(Settings(exec, query).memory), 1 + bytes_per_second * sampling.time_limit));
+    known = best_of(known, count_what_is_in_reach(frugal, count, sampling.time_limit, now));
+  }
   if (known.complete) return exact_estimates(known);
   query.min_length = std::max(query.min_length, known.exact_up_to + 1);
   const std::optional<Query> rest = without_loops(query);

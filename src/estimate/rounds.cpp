@@ -15,6 +15,8 @@ constexpr double largest_round = 0.7;
 constexpr double smallest_round = 0.02;
 /// Of all steps: what a sampler gets to show what it can do.
 constexpr double trial_share = 0.03;
+/// Likewise, for one that only serves the lesser aim.
+constexpr double second_share = 0.08;
 /// So that the steps to reach it are finite, and can be compared.
 constexpr double least_tolerance = 1e-9;
 /// Lengths up to this one are listed even if no cycle of theirs was seen.
@@ -117,7 +119,10 @@ auto Rounds::next_turn(double tolerance, double all_steps) const -> Turn {
   double least = forever;
   for (Sampler* sampler : samplers_) {
     Turn turn{sampler, best_for(*sampler, open, tolerance)};
-    const double share = turn.lengths.empty() ? trial_share : 1;
+    // Where the lengths have no end, the total comes first.
+    const bool serves_total = open[0] != all_lengths || sampler->can_draw(all_lengths) ||
+                              estimate(all_lengths).error() <= tolerance;
+    const double share = turn.lengths.empty() ? trial_share : serves_total ? 1 : second_share;
     if (turn.lengths.empty())
       std::ranges::copy_if(open, std::back_inserter(turn.lengths),
                            [&](int length) { return sampler->can_draw(length); });

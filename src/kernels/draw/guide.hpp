@@ -46,7 +46,8 @@ class GuideBuilder {
     team_.delimit(problem_.arc_count, guide_.offsets, [&](Index a) { return arcs_[a].tail; });
     team_.for_each(problem_.arc_count, [&](Index a) {
       guide_.onward[a] = successors(arcs_[a]);
-      guide_.to_root[a] = arcs_[a].head == local_root ? 1 : least_weight;
+      // What lies farther from the root than the sweeps reach looks as good as anything.
+      guide_.to_root[a] = 1;
       guide_.from_head[a] = 0;
       if (is_ordered) guide_.by_time[a] = a;
     });

@@ -4,6 +4,11 @@
 // weight. A path that had the chance p of being drawn stands for 1 / p paths, so wherever it can
 // close, it adds that many cycles of that length. On average this is their number (Knuth,
 // "Estimating the efficiency of backtrack programs", 1975).
+//
+// The guide aims at the lengths that have most cycles, and may all but shut a way that others need.
+// So some paths follow it less closely, and p is the chance under all these *styles* together
+// (Veach and Guibas, "Optimally combining sampling techniques", 1995). What any style finds easily
+// then has a small term.
 #pragma once
 
 #include <cycle_enum/kernels/draw/guide.hpp>
@@ -29,16 +34,21 @@ class PathDrawer {
     Random random(seed);
     for (std::size_t i = 0; i < used_.size(); ++i) used_[i] = 0;
     bool is_wanted = task_.required.size == 0 || is_required(local_head) || is_required(local_root);
-    double paths = 1;
+    const double pick = random.drand();
+    // By style: the chance of taking it, and then this path.
+    ByStyle chances{threshold::guided_share, threshold::half_guided_share,
+                    1 - threshold::guided_share - threshold::half_guided_share};
+    const int style = pick < chances[0] ? 0 : pick < chances[0] + chances[1] ? 1 : 2;
     double cycles = 0;
     for (Index hops = 1, last = none;; ++hops) {
-      const Fork fork = choose(last, hops, random);
+      const Fork fork = choose(last, hops, style, random);
       if (fork.closers > 0 && hops >= task_.min_hops && is_wanted) {
+        const double paths = 1 / (chances[0] + chances[1] + chances[2]);
         cycles += paths * fork.closers;
         close(hops, paths * fork.closers);
       }
       if (fork.arc == none) return cycles;
-      paths /= fork.chance;
+      for (int i = 0; i < styles; ++i) chances[i] *= fork.chances[i];
       last = fork.arc;
       const Vertex next = arcs_[last].head;
       used_[next / 32] |= 1U << next % 32;
@@ -53,11 +63,15 @@ class PathDrawer {
   using Random = Kokkos::Random_XorShift64<Exec>;
   static constexpr Index none = -1;
 
+  /// They go by the weights, by their roots, and by nothing.
+  static constexpr int styles = 3;
+  using ByStyle = Kokkos::Array<double, styles>;
+
   struct Fork {
     /// The arcs that lead to the root.
     Index closers = 0;
     Index arc = none;
-    double chance = 1;
+    ByStyle chances = {};
   };
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_required(Vertex v) const {
@@ -87,10 +101,10 @@ class PathDrawer {
 
   /// In one pass: an arc that is held when the weights add up to w is still held at W with the
   /// chance w / W, so one random number says when it gives way.
-  KOKKOS_FUNCTION Fork choose(Index last, Index hops, Random& random) {
+  KOKKOS_FUNCTION Fork choose(Index last, Index hops, int style, Random& random) {
     const Span arcs = last == none ? guide_.arcs_of(local_head) : guide_.onward[last];
     Fork fork;
-    double total = 0;
+    ByStyle totals{};
     double held_until = 0;
     for (Index a = arcs.begin; a < arcs.end; ++a) {
       if (!is_open(last, a, hops)) continue;
@@ -99,13 +113,17 @@ class PathDrawer {
         continue;
       }
       const double weight = weight_of(a, hops);
-      if ((total += weight) <= held_until) continue;
+      if (weight == 0) continue;
+      const ByStyle weights{weight, Kokkos::sqrt(weight), 1};
+      for (int i = 0; i < styles; ++i) totals[i] += weights[i];
+      const double total = style == 0 ? totals[0] : style == 1 ? totals[1] : totals[2];
+      if (total <= held_until) continue;
       fork.arc = a;
-      fork.chance = weight;
+      fork.chances = weights;
       held_until = total / random.drand();
     }
     steps += threshold::steps_per_hop + arcs.size();
-    if (fork.arc != none) fork.chance /= total;
+    for (int i = 0; i < styles && fork.arc != none; ++i) fork.chances[i] /= totals[i];
     return fork;
   }
 

@@ -15,12 +15,12 @@ namespace threshold {
 
 /// The sweeps, and how far each moves a penalty. Twice as many halve the variance on college-msg's
 /// unions (temporal, 96 hours; time-window, 4 hours), and more change nothing.
-inline constexpr int ordered_sweeps = 5;
+inline constexpr int ordered_sweeps = 4;
 inline constexpr double ordered_step = 0.5;
 inline constexpr int unordered_sweeps = 30;
 inline constexpr double unordered_step = 0.15;
 /// For one arc, and for all arcs of a union. They keep a sweep linear at a hub, and short.
-inline constexpr Index most_successors = 64;
+inline constexpr Index most_successors = 32;
 inline constexpr Index successors_per_sweep = 1 << 22;
 /// Arcs, from which on a sweep takes long enough to wait for.
 inline constexpr Index large_guide = 1 << 14;
@@ -30,6 +30,9 @@ inline constexpr Index large_guide = 1 << 14;
 /// Looking ahead takes a tenth off the variance for five times the steps on mathoverflow's unions
 /// (time-window, 36 hours), and gains nothing at college-msg's busy vertices (temporal).
 inline constexpr Index most_arcs_to_look_ahead = 8;
+/// Of the styles. With the first alone, the short cycles of a power network were missed by far.
+inline constexpr double guided_share = 0.6;
+inline constexpr double half_guided_share = 0.25;
 inline constexpr Index fewest_draws = 64;
 /// What other work is worth, in arcs that a draw reads.
 inline constexpr int steps_per_hop = 8;
@@ -43,7 +46,7 @@ inline constexpr double first_starts = 16;
 inline constexpr double most_growth_of_starts = 7;
 /// The shares of a round's steps for untried starts, and of the rest for all starts alike, which
 /// serves the short lengths.
-inline constexpr double exploring_share = 0.5;
+inline constexpr double exploring_share = 0.35;
 inline constexpr double flat_share = 0.15;
 /// Of its run's need. One visit of a heavy start on college-msg often finds a tenth of its cycles.
 inline constexpr double borrowed_need = 0.3;

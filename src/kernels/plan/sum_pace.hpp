@@ -36,6 +36,9 @@ class SumPace {
       : vertices_(vertices),
         is_able_(task.may_skip_cycles() && hops(task, vertices) <= hops_with_triangles &&
                  task.solver != Solver::closing) {
+    // On a GPU, trees of sums take flights-ratio-gap four times as long as joins do.
+    if (!runs_on_host<Exec> && task.follow.has_ratio() && task.solver != Solver::running_sums)
+      is_able_ = false;
     if (!is_able_) return;
     effort_ = Pace<Exec>::summed_event * threshold::summed_event_by_hops[hops(task, vertices)];
     if (task.follow.has_ratio()) {
