@@ -5,6 +5,7 @@
 #include <cycle_enum/parallel/instantiate.hpp>
 
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 namespace cycle_enum::detail {
@@ -66,6 +67,11 @@ struct Rates {
   double untried = 0;
   /// What they are expected to take.
   double steps = 0;
+
+  /// Its own need may be far above that of its run, and one visit tells.
+  [[nodiscard]] KOKKOS_FUNCTION double chance_of_untried(double need_of_run) const {
+    return Kokkos::clamp(threshold::untried_need * per_need * need_of_run, untried, 1.0);
+  }
 };
 
 struct SetVisits {
@@ -84,8 +90,7 @@ struct SetVisits {
           Kokkos::sqrt(record.squares / double(record.steps)) + threshold::borrowed_need * around;
       visits[i] = float(rates.per_need * need + rates.flat);
     } else {
-      visits[i] =
-          record.visits < 0 ? 0 : float(Kokkos::max(rates.per_need * around, rates.untried));
+      visits[i] = record.visits < 0 ? 0 : float(rates.chance_of_untried(around));
     }
   }
 };
@@ -97,7 +102,8 @@ Rates rates_for(double steps, const std::vector<Run>& runs, std::vector<double>&
   if (all.tried == 0)
     return {.untried = std::min(threshold::first_starts / all.untried, 1.0),
             .steps = threshold::first_starts * threshold::steps_per_start};
-  double untried_steps = 0;
+  // By run: of one visit to each untried start.
+  std::vector<double> untried_steps(runs.size());
   double needed_steps = all.needed_steps;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     Run around = runs[i];
@@ -107,23 +113,26 @@ Rates rates_for(double steps, const std::vector<Run>& runs, std::vector<double>&
     }
     if (around.tried == 0) around = all;
     needs[i] = around.need();
-    const double unknown = runs[i].untried * around.steps / around.tried;
-    untried_steps += unknown;
-    needed_steps += needs[i] * (unknown + threshold::borrowed_need * runs[i].fruitful_steps);
+    untried_steps[i] = runs[i].untried * around.steps / around.tried;
+    needed_steps += needs[i] * threshold::borrowed_need * runs[i].fruitful_steps;
   }
   Rates rates;
-  // The next starts may be far heavier than the few that were tried.
-  const double cautious = threshold::most_growth_of_starts * all.tried / all.untried;
-  if (all.untried > 0)
-    rates.untried = std::min({threshold::exploring_share * steps / untried_steps, cautious, 1.0});
-  const double rest = std::min(
-      steps - rates.untried * untried_steps,
-      all.untried > 0 && cautious < 1 ? threshold::most_growth_of_starts * all.steps : steps);
-  const double flat_share = needed_steps > 0 ? threshold::flat_share : 1;
-  if (needed_steps > 0) rates.per_need = (1 - flat_share) * rest / needed_steps;
-  if (all.fruitful_steps > 0) rates.flat = flat_share * rest / all.fruitful_steps;
-  rates.steps = rates.untried * untried_steps + (all.fruitful_steps > 0 ? rest : 0);
-  return rates;
+  if (all.untried > 0) {
+    // The next starts may be far heavier than the few that were tried.
+    const double cautious = threshold::most_growth_of_starts * all.tried / all.untried;
+    if (cautious < 1) steps = std::min(steps, 2 * threshold::most_growth_of_starts * all.steps);
+    const double all_untried = std::accumulate(untried_steps.begin(), untried_steps.end(), 0.0);
+    rates.untried = std::min({threshold::exploring_share * steps / all_untried, cautious, 1.0});
+  }
+  if (all.fruitful_steps > 0)
+    rates.flat = (needed_steps > 0 ? threshold::flat_share : 1) * steps / all.fruitful_steps;
+  // The largest rate that fits, to within a tenth.
+  for (rates.per_need = needed_steps > 0 ? steps / needed_steps : 0;; rates.per_need *= 0.9) {
+    rates.steps = rates.per_need * needed_steps + rates.flat * all.fruitful_steps;
+    for (std::size_t i = 0; i < runs.size(); ++i)
+      rates.steps += untried_steps[i] * rates.chance_of_untried(needs[i]);
+    if (rates.steps <= steps || rates.per_need == 0) return rates;
+  }
 }
 
 }  // namespace allot

@@ -8,10 +8,10 @@ namespace {
 constexpr double glance_share = 0.01;
 constexpr double ladder_share = 0.07;
 constexpr double whole_share = 0.4;
-/// The second try is given up after this share of its time if it has done less than a third of that
-/// share of its work.
+/// The second try is judged after this share of its time, by its pace since a third of that. The
+/// light starts, which come first, say little.
 constexpr double trial_share = 0.25;
-/// The ladder's forecast is believed over so many hops, to within this factor.
+/// The ladder's forecast is believed over so many hops, and either to within this factor.
 constexpr int foreseen_hops = 8;
 constexpr double forecast_error = 3;
 
@@ -39,9 +39,12 @@ Histogram count_what_is_in_reach(const Query& query, const Counter& count, doubl
                     ladder.forecast_for(query.max_length) > forecast_error * allowed))
     return known;
   Query whole = query;
-  whole.progress = [&, start = now()](double done) {
+  whole.progress = [&, start = now(), early = 0.0](double done) mutable {
     const double used = (now() - start) / allowed;
-    return (!query.progress || query.progress(done)) && (used < trial_share || 3 * done > used);
+    if (used < trial_share / 3) early = done;
+    const double pace = (done - early) / (used - trial_share / 3);
+    return (!query.progress || query.progress(done)) &&
+           (used < trial_share || forecast_error * pace * (1 - used) > 1 - done);
   };
   return best_of(known, count_within(allowed, whole, guarded, now));
 }

@@ -4,6 +4,7 @@
 #include <cycle_enum/estimate/allot.hpp>
 #include <cycle_enum/estimate/sampler.hpp>
 #include <cycle_enum/kernels/inquiry.hpp>
+#include <cycle_enum/kernels/plan/draw_thresholds.hpp>
 
 #include <optional>
 
@@ -19,6 +20,17 @@ class PathSampler final : public Sampler, private Sink<Exec> {
   [[nodiscard]] bool can_draw(int /*length*/) const override { return !is_barren_; }
   /// It has tried all starts, and none has a union.
   [[nodiscard]] bool is_barren() const { return is_barren_; }
+
+  /// Lengths that are near each other come from like paths. Where some of them show a long tail,
+  /// the others have only been lucky, and lack what it holds.
+  [[nodiscard]] Estimate estimate(int length) const override {
+    const int reach = length / threshold::lengths_per_neighbor;
+    for (auto near = pools.lower_bound(length - reach); near != pools.upper_bound(length + reach);
+         ++near) {
+      if (!near->second.estimate().value) return {};
+    }
+    return pool(length).estimate();
+  }
 
   [[nodiscard]] double steps_to(double tolerance, std::span<const int> lengths) const override {
     double steps = 0;

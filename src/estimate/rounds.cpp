@@ -73,7 +73,7 @@ int Rounds::last_listed() const {
 
 Estimate Rounds::estimate(int length) const {
   Estimate best;
-  for (const Sampler* sampler : samplers_) best = better_of(best, sampler->pool(length).estimate());
+  for (const Sampler* sampler : samplers_) best = better_of(best, sampler->estimate(length));
   if (best.value && best.high)
     best = {share_ * *best.value, share_ * best.low, share_ * *best.high};
   return length == all_lengths ? best : at_least(double(known_[length]), best);

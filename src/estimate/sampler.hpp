@@ -22,6 +22,8 @@ class Sampler {
   virtual void draw(double steps, double tolerance, std::span<const int> lengths,
                     std::uint64_t seed) = 0;
 
+  [[nodiscard]] virtual Estimate estimate(int length) const { return pool(length).estimate(); }
+
   [[nodiscard]] Pool pool(int length) const {
     const auto found = pools.find(length);
     return found == pools.end() ? Pool() : found->second;

@@ -16,8 +16,10 @@
 namespace cycle_enum::detail {
 
 /// With time order one sweep carries the walks from end to end. Without it, one hop.
-KOKKOS_INLINE_FUNCTION int guide_sweeps(const Task& task) {
-  return task.is_ordered() ? threshold::ordered_sweeps : threshold::unordered_sweeps;
+KOKKOS_INLINE_FUNCTION int guide_sweeps(const Task& task, Index vertices) {
+  if (task.is_ordered()) return threshold::ordered_sweeps;
+  return Kokkos::clamp(Kokkos::min(vertices, task.max_hops), +threshold::fewest_sweeps,
+                       +threshold::most_sweeps);
 }
 
 /// One team's work on one guide.

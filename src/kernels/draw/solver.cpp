@@ -11,9 +11,11 @@ struct BuildGuide {
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Problem& problem) const {
+    const int sweeps = guide_sweeps(task, problem.vertex_count);
+    if (sweep >= sweeps) return;
     const GuideBuilder<Team> builder(team, task, problem);
     if (sweep == 0) builder.begin();
-    builder.sweep(sweep + 1 == guide_sweeps(task));
+    builder.sweep(sweep + 1 == sweeps);
   }
 };
 
@@ -128,7 +130,8 @@ struct Visit {
     const std::uint64_t arcs = problem.arc_count;
     const auto successors =
         Kokkos::min<std::uint64_t>(2 * arcs / problem.vertex_count, threshold::most_successors);
-    return arcs * (threshold::steps_per_union_arc + guide_sweeps(task) * (successors + 1));
+    return arcs * (threshold::steps_per_union_arc +
+                   guide_sweeps(task, problem.vertex_count) * (successors + 1));
   }
 
   /// A start that had the chance c of its one visit stands for 1 / c starts. Which ones were
@@ -158,7 +161,7 @@ struct Visit {
 template <class Exec>
 std::uint64_t DrawPaths<Exec>::solve(const Run<Exec>& run) {
   const auto& [exec, settings, task, problems, demand, meter, collector] = run;
-  for (int sweep = 0; sweep < guide_sweeps(task) && meter.goes_on(); ++sweep) {
+  for (int sweep = 0; sweep < guide_sweeps(task, demand.vertices) && meter.goes_on(); ++sweep) {
     run.for_each_problem("cycle_enum::draw::guide", draw::BuildGuide{task, sweep});
     // The hook should speak for the sweep that has been launched.
     if (demand.arcs > threshold::large_guide) exec.fence("cycle_enum::draw::guide");
