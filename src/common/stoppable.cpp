@@ -27,11 +27,9 @@ class Enumeration {
 
   /// All turns together may take so many seconds. Each is longer than the one before.
   void take_turn(double seconds) {
-    const auto [own, shards] = query_.shard;
-    if (seconds - spent_ < std::max(least_seconds_, spent_ / 4) || shards > max_vertices / parts)
-      return;
+    if (seconds - spent_ < std::max(least_seconds_, spent_ / 4)) return;
     Query part = query_;
-    part.shard = {own + shards * next_, shards * parts};
+    part.shard = {next_, parts};
     const double start = now_();
     if (!found_[next_] || !found_[next_]->complete) {
       found_[next_] = best_of(count_within(seconds - spent_, part, count_, now_),
@@ -64,7 +62,8 @@ class Enumeration {
 
 Histogram count_stoppably(const Query& query, Vertex vertex_count, const Counter& whole,
                           const Counter& side, const Clock& now) {
-  if (!query.progress) return whole(query);
+  // Which cycles a shard owns depends on the bound and on the algorithm.
+  if (!query.progress || query.shard.count > 1) return whole(query);
   double done = 0;
   bool goes_on = true;
   const auto ask_caller = [&](double /*done_aside*/) {

@@ -27,10 +27,11 @@ class Stopping : public testing::Test {
     return found;
   }
 
-  Histogram stopped_after(double seconds) {
+  Histogram stopped_after(double seconds, Shard shard = {}) {
     const detail::Counter counter = [&](const Query& query) { return count(query); };
-    return detail::count_stoppably({.progress = [&](double) { return now_ < seconds; }}, 60,
-                                   counter, counter, [&] { return now_; });
+    return detail::count_stoppably(
+        {.shard = shard, .progress = [&](double) { return now_ < seconds; }}, 60, counter, counter,
+        [&] { return now_; });
   }
 
   double now_ = 0;
@@ -44,6 +45,10 @@ TEST_F(Stopping, LeavesShortLengthsExactAndOthersBounded) {
   for (int length = 2; length <= 9; ++length) EXPECT_EQ(decimal(histogram[length]), "1000");
   EXPECT_GT(double(histogram[50]), 10'000 / 25);
   EXPECT_LT(now_, 10.01);
+}
+
+TEST_F(Stopping, MixesNoOtherQueryIntoAShard) {
+  EXPECT_EQ(stopped_after(10, {0, 2}), (Histogram{{}, false}));
 }
 
 TEST_F(Stopping, CostsACountThatEndsLittle) {
