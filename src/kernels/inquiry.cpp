@@ -41,6 +41,14 @@ struct MarkEarlierEvents {
   }
 };
 
+/// A gap and a length bound together may shorten the window, which settles a start's shard. But a
+/// sorted listing asks under many bounds, and not the same ones in each shard.
+template <class Space>
+FollowRule follow_rule_for(const Graph<Space>& graph, Query query) {
+  if (query.shard.count > 1) query.max_length = unbounded_length;
+  return {graph, query};
+}
+
 }  // namespace
 
 template <class Exec>
@@ -50,7 +58,8 @@ Inquiry<Exec>::Inquiry(const Exec& exec, Engine<Exec>& engine, const GraphOn<Exe
       engine_(engine),
       whole_(graph),
       query_(query),
-      subgraph_(subgraph_for(exec, graph, query)) {}
+      subgraph_(subgraph_for(exec, graph, query)),
+      follow_(follow_rule_for(graph_, query)) {}
 
 template <class Exec>
 Histogram Inquiry<Exec>::count() {

@@ -49,7 +49,7 @@ class Inquiry {
   Subgraph<Space> subgraph_;
   const GraphOn<Exec>& graph_ = subgraph_.graph;
   VertexSet through_{subgraph_.through.data(), subgraph_.through.extent_int(0)};
-  FollowRule follow_{graph_, query_};
+  FollowRule follow_;
   /// In the timed modes, the starts that may have a cycle which the query wants.
   EventMarks chosen_;
   Kokkos::Array<const Index*, 2> lengths_ = {};

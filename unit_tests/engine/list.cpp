@@ -55,6 +55,30 @@ std::vector<Listed> list_on(const Rows& rows, const Query& query) {
   return cycles;
 }
 
+// With little memory each shard sorts its own bands of lengths.
+TYPED_TEST(Listing, SortedShardsShareOutEveryCycleUnderAGap) {
+  Random random(1);
+  const Rows rows = random_graph(random, 12, 600, 600);
+  const auto graph = graph_on(TypeParam{}, rows);
+  const Query whole{.mode = Mode::temporal, .window = 200, .max_gap = 12};
+  for (int index = 0; index < 3; ++index) {
+    Query query = whole;
+    query.shard = {index, 3};
+    const Histogram counted = count(TypeParam{}, graph, query);
+    query.sorted = true;
+    query.memory_limit = 1 << (11 + index);
+    Histogram listed;
+    for_each_batch(TypeParam{}, graph, query, [&](const auto& batch) {
+      const auto words = detail::to_host(TypeParam{}, batch.words);
+      for (const Index position : detail::to_host(TypeParam{}, batch.positions))
+        listed.add(Cycle(&words[position]).length(), 1);
+      return true;
+    });
+    EXPECT_GT(double(counted.total()), 100);
+    EXPECT_EQ(listed, counted);
+  }
+}
+
 TYPED_TEST(Listing, EveryAlgorithmListsWhatBruteForceDoes) {
   for (int seed = 0; seed < 60; ++seed) {
     Random random(seed);
