@@ -58,7 +58,7 @@ std::vector<Listed> list_on(const Rows& rows, const Query& query) {
 // With little memory each shard sorts its own bands of lengths.
 TYPED_TEST(Listing, SortedShardsShareOutEveryCycleUnderAGap) {
   Random random(1);
-  const Rows rows = random_graph(random, 12, 600, 600);
+  const Rows rows = random_graph(random, 12, 1500, 600);
   const auto graph = graph_on(TypeParam{}, rows);
   const Query whole{.mode = Mode::temporal, .window = 200, .max_gap = 12};
   for (int index = 0; index < 3; ++index) {
