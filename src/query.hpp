@@ -143,6 +143,8 @@ struct Query {
   std::size_t memory_limit = 0;
   Tuning tuning = {};
   ProgressHook progress = {};
+  /// With that hook, a long count gives a tenth of its time to being useful if it is cancelled.
+  bool prepares_for_stop = true;
   ExplainHook explain = {};
   /// If given, the call works in its memory, and leaves that there (workspace.hpp).
   Workspace* workspace = nullptr;

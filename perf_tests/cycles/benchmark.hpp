@@ -69,6 +69,7 @@ inline double percentile(std::vector<double> samples, double share) {
 
 /// `query`, cancelled once `seconds` have passed from now.
 inline Query limited(Query query, double seconds) {
+  query.prepares_for_stop = false;
   query.progress = [seconds, clock = app::Stopwatch()](double) {
     return clock.seconds() < seconds;
   };

@@ -37,6 +37,8 @@ class Keywords {
   explicit Keywords(nb::module_& module) : class_(module, "Question") {
     class_.def("__init__", [](Question* question) {
       (new (question) Question())->query.progress = report_progress;
+      // Only a time limit leaves a result: Ctrl-C raises.
+      question->query.prepares_for_stop = false;
     });
   }
 
@@ -128,6 +130,7 @@ void bind_questions(nb::module_& module) {
   keywords.add("time_limit", [](Question& question, double seconds) {
     if (!(seconds >= 0)) throw io::UsageError("time_limit must not be negative");
     question.supervision.time_limit = seconds;
+    question.query.prepares_for_stop = true;
   });
   keywords.add("progress", [](Question& question, nb::callable report) {
     question.supervision.progress = std::move(report);

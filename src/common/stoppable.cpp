@@ -63,7 +63,7 @@ class Enumeration {
 Histogram count_stoppably(const Query& query, Vertex vertex_count, const Counter& whole,
                           const Counter& side, const Clock& now) {
   // Which cycles a shard owns depends on the bound and on the algorithm.
-  if (!query.progress || query.shard.count > 1) return whole(query);
+  if (!query.progress || !query.prepares_for_stop || query.shard.count > 1) return whole(query);
   double done = 0;
   bool goes_on = true;
   const auto ask_caller = [&](double /*done_aside*/) {

@@ -51,6 +51,13 @@ TEST_F(Stopping, MixesNoOtherQueryIntoAShard) {
   EXPECT_EQ(stopped_after(10, {0, 2}), (Histogram{{}, false}));
 }
 
+TEST_F(Stopping, CanBeLeftUnprepared) {
+  const detail::Counter counter = [&](const Query& query) { return count(query); };
+  const Query query{.progress = [&](double) { return now_ < 10; }, .prepares_for_stop = false};
+  EXPECT_EQ(detail::count_stoppably(query, 60, counter, counter, [&] { return now_; }),
+            (Histogram{{}, false}));
+}
+
 TEST_F(Stopping, CostsACountThatEndsLittle) {
   for (const int steps : {10, 100, 1000, 100'000}) {
     now_ = 0;
