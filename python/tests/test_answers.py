@@ -78,5 +78,6 @@ def test_a_histogram_shows_itself_and_travels(Graph):
 
 
 def test_explain(Graph, capsys):
-    Graph(TRIANGLE).count(solver="enumerate", explain=True)
+    # A lone ring may be read off without a solver.
+    Graph([(a, b) for a in range(4) for b in range(4)]).count(solver="enumerate", explain=True)
     assert capsys.readouterr().err.startswith("solver=")

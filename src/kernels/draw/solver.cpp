@@ -20,6 +20,7 @@ struct BuildGuide {
 };
 
 KOKKOS_INLINE_FUNCTION std::int64_t visits_of(const Task& task, const Problem& problem) {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and any rounding would do.
   return Kokkos::max(std::int64_t(task.samples.lottery.visits[problem.start] + 0.5),
                      std::int64_t{1});
 }

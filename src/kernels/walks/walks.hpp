@@ -24,7 +24,7 @@ class Walks {
 
   /// From so many walks, for a length from the query's least. Of no use if the meter has ended the
   /// run.
-  Moments draw(int length, std::int64_t walks, std::uint64_t seed);
+  Moments draw(int length, std::int64_t count, std::uint64_t seed);
 
  private:
   /// Running sums of weights, and what one unit of them is worth.
