@@ -4,7 +4,7 @@ import pickle
 from xml.etree import ElementTree
 
 import pytest
-from support import TRIANGLE, complete_graph, cycles_in, rows_of
+from support import complete_graph, cycles_in, rows_of
 
 
 def test_other_libraries_take_a_table(Graph):
